@@ -48,6 +48,8 @@ SAMPLES = {
     "ATTRIBUTE": [".p1", ".p2", ".cost", ".ppv", '."x"'],
     "COMPARISON": ["<", "<=", ">", ">=", "==", "!="],
     "MINUS": ["-"],
+    "OPTION": ["title", "x_label", "log"],
+    "NEXT_GROUPING": [","],
     "TIMES": ["*"],
     "POWER": ["^"],
     "END": ["\n"],

@@ -82,10 +82,16 @@ class Chain(NamedTuple):
 
 
 class Overrides(NamedTuple):
-    """What `in` and `at` say."""
+    """What `in`, `at`, `among` and `by` say."""
 
     population: Name | None = None
     values: tuple[Field, ...] = ()
+    among: tuple["Expression", ...] = ()
+    by: tuple["Expression", ...] = ()
+
+    @property
+    def expressions(self) -> tuple["Expression", ...]:
+        return (*(field.value for field in self.values), *self.among, *self.by)
 
 
 class Scoped(NamedTuple):
@@ -111,6 +117,9 @@ class Varying(NamedTuple):
     target: Expression
     stretch: tuple[Expression, ...] = ()
     values: Expression | None = None
+
+
+PLOT_OPTIONS = ("title", "x_label", "y_label", "log")
 
 
 class StatementKind(StrEnum):

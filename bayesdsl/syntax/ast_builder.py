@@ -46,6 +46,7 @@ _PLAIN_SIGNS = {
 }
 _LEVELS = ("plan", "any", "all", "comparison", "range", "sum", "product", "power", "counted")
 _KINDS = frozenset(StatementKind)
+_SETTINGS = ("within", "at", "among", "by")
 
 
 def _subtrees(tree: Tree[Token]) -> list[Tree[Token]]:
@@ -75,7 +76,7 @@ class Builder:
     def statement(self, tree: Tree[Token], depth: int = 0) -> Statement:
         kind, children = StatementKind(tree.data), _subtrees(tree)
         inner = next((self.statement(child) for child in children if child.data in _KINDS), None)
-        settings = [child for child in children if child.data in ("within", "at")]
+        settings = [child for child in children if child.data in _SETTINGS]
         subjects, fields, clauses, variables, parameters = [], [], {}, [], None
         for child in children:
             rule, parts = str(child.data), _subtrees(child)
@@ -92,7 +93,7 @@ class Builder:
                 parameters = tuple(map(self._name, parts))
             elif rule.endswith("_clause"):
                 clauses[rule.removesuffix("_clause")] = self.expression(body, depth) if parts else self._name(child)
-            elif rule not in ("within", "at", *_KINDS):
+            elif rule not in (*_SETTINGS, *_KINDS):
                 subjects.append(self.expression(body, depth))
         if kind is StatementKind.SHOW:
             diagnostics.check_not_assignment(subjects[0], self._follows_fields)
@@ -124,13 +125,17 @@ class Builder:
         if len(populations) > 1:
             raise BayesError("only one population can apply here", "remove one in", populations[1].span)
         values = (self._field(binding, depth) for tree in trees if tree.data == "at" for binding in _subtrees(tree))
-        return Overrides(populations[0] if populations else None, tuple(values))
+        among, by = (
+            tuple(self.expression(part, depth) for tree in trees if tree.data == word for part in _subtrees(tree))
+            for word in ("among", "by")
+        )
+        return Overrides(populations[0] if populations else None, tuple(values), among, by)
 
     def expression(self, tree: Tree[Token], depth: int = 0) -> Expression:
         span, rule, children = self._span(tree), tree.data, _subtrees(tree)
         if depth > 3 * limits.NESTING.most:  # A pair of brackets, with what joins it to the rest, is some three levels.
             raise limits.NESTING.error().at(span)
-        if rule == "name":
+        if rule in ("name", "option_name"):
             return self._name(tree)
         if rule in ("number", "text"):
             return Literal(span, _number(span.text, span) if rule == "number" else span.text[1:-1])

@@ -11,6 +11,7 @@ from bayesdsl import limits
 from bayesdsl.errors import BayesError, Incomplete
 from bayesdsl.source import Source
 from bayesdsl.syntax import diagnostics
+from bayesdsl.syntax.ast import PLOT_OPTIONS
 from bayesdsl.syntax.diagnostics import CLOSERS, OPENERS, OPERATORS, RESERVED, span_of
 from bayesdsl.syntax.grammar import keywords, parser
 
@@ -19,7 +20,9 @@ _CONTINUES = re.compile(r"[-+*/^<>=,:]|and|or|not|then|else|to|of|in|at", re.IGN
 
 
 # These, and queries that stand as values, are keywords only before an operand. Elsewhere they are free as names.
-_SOFT = ("ARGMAX", "ARGMIN", "ACTION", "INFLUENCE")
+_SOFT = ("ARGMAX", "ARGMIN", "ACTION", "INFLUENCE", "AMONG", "BY")
+_AN_OPTION = re.compile(r"\s*(\w+)\s*=(?!=)")
+_GOES_ON = (*OPERATORS, "NOT", "COMMA", "COLON", "NEXT_GROUPING")
 _AN_OPERAND = re.compile(
     r"[^\S\n]+(?!(and|or|then|else|to|of|in|at|for|as|where|by|among)\b)([\w(\[]|\.\d|[-−][^\W\d])", re.IGNORECASE
 )
@@ -45,6 +48,12 @@ class Reader:
                     continue
                 if token.type in keyword_types and self._is_name_here(token):
                     token.type = "NAME"
+                if self._starts_plot_option(token.start_pos):
+                    token.type = "OPTION"
+                elif token.type == "COMMA" and self._starts_plot_option(token.end_pos):
+                    continue
+                elif token.type == "COMMA" and self._is_between_groupings(token):
+                    token.type = "NEXT_GROUPING"
                 if not self.statement and not is_first:
                     diagnostics.check_start(self.source, token)
                 self._feed(token)
@@ -78,7 +87,19 @@ class Reader:
         self._feed(Token("END", "\n", end, end_pos=end))
 
     def _continues(self) -> bool:
-        return bool(self._open or (self.statement and self.statement[-1].type in (*OPERATORS, "NOT", "COMMA", "COLON")))
+        return bool(self._open or (self.statement and self.statement[-1].type in _GOES_ON))
+
+    def _starts_plot_option(self, position: int | None) -> bool:
+        if not self.statement or self.statement[0].type != "PLOT" or "OPTION" not in self.state.choices():
+            return False
+        found = _AN_OPTION.match(self.source.text, position or 0)
+        return found is not None and found[1].casefold() in PLOT_OPTIONS and not self._open
+
+    def _is_between_groupings(self, comma: Token) -> bool:
+        """In `ci(x by D.a, D.b, level=.9)` the first comma is `by`'s and the second is the call's."""
+        if "NEXT_GROUPING" not in self.state.choices() or _AN_OPTION.match(self.source.text, comma.end_pos or 0):
+            return False
+        return "NEXT_GROUPING" in self.state.accepts()
 
     def _is_name_here(self, token: Token) -> bool:
         choices = self.state.choices()

@@ -45,7 +45,7 @@ def children(node: Expression | Statement, role: Usage = Usage.VALUE) -> Iterato
     others: Iterable[Expression | Statement] = ()
     match node:
         case Statement():
-            values = (field.value for field in (*node.fields, *node.overrides.values))
+            values = (*(field.value for field in node.fields), *node.overrides.expressions)
             series = (x for each in node.variables for x in (*each.stretch, each.values) if x and not _is_a_name(each))
             others = (*node.subjects, *node.clauses.values(), *series, *values, *([node.inner] if node.inner else []))
         case Group(_, inner) | Prefixed(_, "not", inner):
@@ -66,7 +66,7 @@ def children(node: Expression | Statement, role: Usage = Usage.VALUE) -> Iterato
         case ListOf(_, parts) | Chain(_, _, parts):
             others = parts
         case Scoped():
-            others = (node.body, *(field.value for field in node.overrides.values))
+            others = (node.body, *node.overrides.expressions)
     yield from ((each, Usage.VALUE) for each in others)
 
 

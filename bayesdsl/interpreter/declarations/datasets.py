@@ -1,35 +1,33 @@
 """`data`, and a test for each row of a file."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from bayesdsl import limits
-from bayesdsl.answers import Answer, AnswerKind, lead, say
+from bayesdsl.answers import Answer, AnswerKind, lead
 from bayesdsl.data import opening
 from bayesdsl.data.headers import Request
 from bayesdsl.data.outcomes import classes_of
-from bayesdsl.data.sheet import Sheet, folded, label_of, quoted
-from bayesdsl.errors import BayesError, listed
+from bayesdsl.data.sheet import Sheet, folded
+from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.declarations.definitions import define
+from bayesdsl.interpreter.declarations.rows import FileRows
 from bayesdsl.interpreter.execution import Execution
 from bayesdsl.interpreter.expressions.declared_tests import count_from, counted, price_of
 from bayesdsl.interpreter.scopes.environment import Declared
 from bayesdsl.interpreter.scopes.fields import CELLS, FILE_FIELDS, Fields
 from bayesdsl.interpreter.scopes.scope import Recipe, Scope
-from bayesdsl.interpreter.scopes.values import FRAME, NUMBER, DataSet, Items
+from bayesdsl.interpreter.scopes.values import FRAME, NUMBER, Items
 from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import RatedTest
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CLASSES
-from bayesdsl.model.samples.columns import Column, Measurement, Sample, left_out, people
-from bayesdsl.model.scales.empirical import EmpiricalScale
 from bayesdsl.model.statistics.rates import Count, sample_share
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import Array
 from bayesdsl.syntax.ast import Name
 
 
@@ -65,85 +63,13 @@ def _label(fields: Fields, name: str) -> str | None:
     return fields.text(name)
 
 
-class _Rows(DataSet):
-    """The file is read when it is declared, and each other column when it is first used."""
-
-    def __init__(self, name: str, sheet: Sheet, fields: Fields) -> None:
-        self.name = name
-        self.sheet = sheet
-        self.columns = [header for header in sheet.headers if header]
-        outcome, count = fields.text("outcome") or "", fields.text("count")
-        self.classes = classes_of(sheet, outcome, _label(fields, "positive"), _label(fields, "negative"))
-        rows, counts = self.classes.rows, None
-        others = ~(rows[0] | rows[1])
-        if count:
-            counts = sheet.whole_numbers(count, ~others)
-            limits.PEOPLE.check(counts.sum(dtype=float))
-            for each in rows:  # A row that stands for no one is not there: its score must not become a cut.
-                each &= counts > 0
-        self.sizes = [people(counts, each) for each in rows]
-        lost = people(counts, others & sheet.filled_rows()) if others.any() else 0
-        if not any(self.sizes):
-            raise BayesError(f"{sheet.name} has people of neither class: every count is 0")
-        note = left_out(lost, lost + sum(self.sizes), self.classes.why_left_out)
-        self.sample = Sample([None, None] if counts is None else self._split(counts), notes=[note])
-        self._column: Callable[[str, str | None], Column] = cache(self._read)
-
-    def _split(self, values: Array) -> list[Array]:
-        return [values.compress(rows) for rows in self.classes.rows]
-
-    def _read(self, header: str, label: str | None) -> Column:
-        used = self.classes.rows[0] | self.classes.rows[1]
-        measurement = Measurement(header, self.sheet.place(header))
-        if label is None:
-            return Column(self.sample, measurement, self._split(self.sheet.numbers(header, used)))
-        labels = self.sheet.labels(header)
-        if label_of(label) not in labels.spellings:
-            hint = f"its labels are {quoted(list(labels.spellings.values()))}"
-            raise BayesError(f'no row has "{label}" in {header}', hint)
-        if len(others := [each for name, each in labels.spellings.items() if name != label_of(label)]) > 1:
-            measurement = measurement._replace(note=f'In {header}, {quoted(others)} all count as not "{label}".')
-        return Column(
-            self.sample, measurement, self._split(np.where(labels.rows(None), np.nan, labels.rows(label_of(label))))
-        )
-
-    def scale_named(self, column: str, name: str, cohorts: Mapping[Sample, Sample]) -> EmpiricalScale:
-        header, cohort = self.sheet.header_for(column), cohorts.get(self.sample, self.sample)
-        return EmpiricalScale(
-            name,
-            lambda: cohort.own(self._column(header, None)),
-            lambda label: cohort.own(self._column(header, label.strip().casefold())),
-        )
-
-    def summary(self) -> Answer:
-        positives, negatives = self.sizes
-        first, second = (f' ("{label}")' if label else "" for label in self.classes.labels)
-        headers = list(self.columns)
-        named = (
-            headers
-            if len(headers) <= limits.COLUMNS_NAMED
-            else [*headers[: limits.COLUMNS_NAMED], f"{len(headers) - limits.COLUMNS_NAMED:,} more"]
-        )
-        opening_ = lead(
-            f"{self.name} has {positives:,} positives{first} and {negatives:,} negatives{second}, "
-            f"from {self.sheet.description}."
-        )
-        details = say(
-            (
-                f"{' '.join(self.sample.notes)} Its columns are {listed(named)}. "
-                "The file's share of positives is not taken as the base rate."
-            ).strip()
-        )
-        return Answer(
-            AnswerKind.DATA, [opening_, details], {"positives": positives, "negatives": negatives, "columns": headers}
-        )
-
-
 def data(execution: Execution) -> Answer:
     fields = Fields.of(execution.statement, execution.root)
     fields.need("outcome")
-    columns = [column for name in ("outcome", "count") if (column := fields.text(name)) is not None]
-    rows = _Rows(execution.statement.names[0].name, _opened(execution, fields, Request(columns, columns[0])), fields)
+    columns = [column for name in ("outcome", "count", "weight") if (column := fields.text(name)) is not None]
+    sheet = _opened(execution, fields, Request(columns, columns[0]))
+    classes = classes_of(sheet, columns[0], _label(fields, "positive"), _label(fields, "negative"))
+    rows = FileRows(execution.statement.names[0].name, sheet, classes, fields)
     define(execution, Declared.DATA, rows)
     return rows.summary()
 

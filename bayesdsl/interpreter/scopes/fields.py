@@ -78,6 +78,7 @@ FIELDS = {
         FieldSpec("correlation", "latent correlation of a group that shares one normal factor"),
     ],
     StatementKind.SCALE: [
+        FieldSpec("score", "a column, arithmetic on columns, or another scale"),
         FieldSpec("bands", "each band's lower edge"),
         FieldSpec("upper_edges", "each band's upper edge"),
         FieldSpec("scores", "each score"),
@@ -94,6 +95,7 @@ FIELDS = {
         FieldSpec("positive", "the label of the positives"),
         FieldSpec("negative", "the label of the negatives; rows with any other are left out"),
         FieldSpec("count", "the column that says how many people a row stands for"),
+        FieldSpec("weight", "the column of each row's weight, which is not a count and gives no intervals"),
     ],
     StatementKind.ZONES: [
         FieldSpec("ppv", "least predictive value of ruling in"),
