@@ -19,6 +19,8 @@ class Limit(NamedTuple):
 
 
 SCRIPT_BYTES = Limit(20_000_000, "bytes in a script")
+UNPACKED_BYTES = Limit(2_000_000_000, "bytes in a compressed file, once unpacked", "unpack it first")
+WORKBOOK_BYTES = Limit(500_000_000, "bytes in a workbook, once unpacked", "save the sheet as CSV")
 NESTING = Limit(200, "levels of nesting in an expression")
 DIGITS = Limit(4_000, "digits in an exact number")
 DEFINITION_DEPTH = Limit(1_000, "definitions that rest one on another")

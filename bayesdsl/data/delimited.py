@@ -15,6 +15,7 @@ from bayesdsl.data.records import record_at, rows_of
 from bayesdsl.data.regular import chunks, regular_width
 from bayesdsl.data.sheet import Sheet, folded
 from bayesdsl.errors import BayesError
+from bayesdsl.threads import threads
 
 LARGE_BYTES = 1 << 20  # Below this, splitting takes less time than loading polars.
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
@@ -80,9 +81,8 @@ def _split_in_python(name: str, lines: Sequence[str], header: _Header) -> tuple[
 
 def _split_in_polars(name: str, source: Path | bytes, header: _Header) -> tuple[Cells, int] | None:
     """The same, or None unless the file is so regular that polars must split it as `rows_of` does."""
-    from concurrent.futures import ThreadPoolExecutor
 
-    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file, ThreadPoolExecutor(1) as pool:
+    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file, threads(1) as pool:
         looking = pool.submit(regular_width, file, header.end, header.separator, len(header.names))
         from bayesdsl.data.frames import delimited_cells  # polars loads meanwhile.
 

@@ -97,6 +97,12 @@ FIELDS = {
         FieldSpec("count", "the column that says how many people a row stands for"),
         FieldSpec("weight", "the column of each row's weight, which is not a count and gives no intervals"),
     ],
+    StatementKind.PLOT: [
+        FieldSpec("title", "the picture's title"),
+        FieldSpec("x_label", "the label of its horizontal axis"),
+        FieldSpec("y_label", "the label of its vertical axis"),
+        FieldSpec("log", 'which axes are logarithmic: "x", "y", "xy" or "none"; true means "x"'),
+    ],
     StatementKind.ZONES: [
         FieldSpec("ppv", "least predictive value of ruling in"),
         FieldSpec("npv", "least predictive value of ruling out"),

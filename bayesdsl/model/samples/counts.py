@@ -5,7 +5,6 @@ found by Quickhull (Barber, Dobkin and Huhdanpaa, 1996).
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -16,6 +15,7 @@ from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES, nobody
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import Real, Undefined
 from bayesdsl.symbolic.step_functions import Rank, Share
+from bayesdsl.threads import threads
 
 _CHUNK = 1 << 16
 
@@ -35,7 +35,7 @@ def count_above(ranks: Any, weights: Any, size: int) -> Any:
 def _unweighted(scores: Sequence[Any]) -> tuple[Any, list[Any]]:
     """On many rows, sorting is several times faster than looking up each score, so only the smaller class is."""
     smaller = int(len(scores[NEGATIVES]) < len(scores[POSITIVES]))
-    with ThreadPoolExecutor(2) as pool:  # NumPy sorts and searches without holding the interpreter's lock.
+    with threads(2) as pool:  # NumPy sorts and searches without holding the interpreter's lock.
         sorting = pool.submit(np.sort, scores[smaller])
         points = np.concatenate(scores)
         points.sort()
