@@ -1,8 +1,16 @@
 """Errors meant for users. Anything else that is raised is a fault of ours."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from bayesdsl.source import Span
+
+
+class Correction(NamedTuple):
+    """What was meant: `text` is whole statements, to stand in place of the statement at `span`."""
+
+    span: Span
+    text: str
 
 
 class BayesError(Exception):
@@ -15,6 +23,7 @@ class BayesError(Exception):
         self.span = span
         self.others: list[BayesError] = []  # The later syntax errors of the same text.
         self.origin: Span | None = None  # Where the cause lies, if that is in an earlier statement.
+        self.correction: Correction | None = None
 
     def at(self, span: Span) -> "BayesError":
         """Place the error, unless something closer to the cause already has."""

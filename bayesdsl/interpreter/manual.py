@@ -48,6 +48,8 @@ _WORDS = [
     Entry(["not"], "not A", "the opposite condition, or the opposite result", "posttest(not T)"),
     Entry(["at"], "X at P=.3 T.p1=.9", "X under other values", "ppv(T) at P=.3 T.p1=.9"),
     Entry(["in"], "X in NAME", "X in another population", "population ward: P=.6; population P=.1; ppv(T) in ward"),
+    Entry(["among"], "X among CONDITION", 'X on only the rows that meet it, as in among D.site == "a"', ""),
+    Entry(["by"], "X by COLUMN, ...", "X for each group of the data's rows, as in by D.site", ""),
     Entry(["to"], "a to b", "a quantity known only to lie in a range", "useful(T) at P=.2 to .8"),
     Entry(["of"], "k of n", "a rate that remembers its counts", "ci(49 of 89)"),
     Entry(["everyone"], "everyone", "the rule that calls everyone positive, with no test", "accuracy(everyone)"),

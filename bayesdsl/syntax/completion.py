@@ -22,6 +22,7 @@ class Expectation(NamedTuple):
     name: str | None
     words: list[str]  # The statement so far.
     fields: list[str]  # The fields that it already has.
+    takes_options: bool  # Whether a plot's options may come.
 
 
 def expectation(text: str) -> Expectation | None:
@@ -41,7 +42,8 @@ def expectation(text: str) -> Expectation | None:
             "value" if "LPAR" in accepted else "target" if "ATTRIBUTE" in following else "field" if is_field else "name"
         )
     fields = [word for word, after in pairwise(words) if after == "="]
-    return Expectation([word for terminal, word in keywords().items() if terminal in accepted], name, words, fields)
+    allowed = [word for terminal, word in keywords().items() if terminal in accepted]
+    return Expectation(allowed, name, words, fields, "OPTION" in accepted)
 
 
 def kinds_of_token(text: str) -> Iterator[tuple[str, Span]]:

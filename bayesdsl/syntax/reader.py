@@ -106,7 +106,8 @@ class Reader:
         if token.type in choices:
             is_inside = bool(self.statement) and self.statement[-1].type in ("LPAR", "EQUAL", "PLOT")
             if "NAME" in choices and (token.type in _SOFT or (is_inside and token.type != "NOT")):
-                return not _AN_OPERAND.match(self.source.text, token.end_pos or 0)
+                # The table's choices may hold a name that only some other statement could take here.
+                return not _AN_OPERAND.match(self.source.text, token.end_pos or 0) and "NAME" in self.state.accepts()
             return not self.statement and self.source.text.startswith(".", token.end_pos)
         return "NAME" in choices and (token.type not in RESERVED or [each.type for each in self.statement] == ["HELP"])
 

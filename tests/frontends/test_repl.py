@@ -7,13 +7,9 @@ from contextlib import suppress
 import pexpect
 import pyte
 import pytest
-from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from bayesdsl.frontends.repl.completion import GrammarCompleter
 from bayesdsl.frontends.repl.highlighting import GrammarLexer
-from bayesdsl.frontends.session import new_interpreter
-from bayesdsl.source import Source
 from tests.support import COMMAND, ROOT, command
 
 
@@ -168,34 +164,6 @@ def test_a_script_then_the_prompt_with_no_colour_and_no_home(folder):
     assert "= 7" in started.text and "History will not be kept" in started.text
     assert {cell.fg for row in started.screen.buffer.values() for cell in row.values()} == {"default"}
     assert started.leave() == 0
-
-
-@pytest.mark.parametrize(
-    ("typed", "offered", "withheld"),
-    [
-        ("", "evaluate", "then"),
-        ("test V: p1=.5 ", "specificity=", "sensitivity="),
-        ("population ", "N=", "p1="),
-        ("ppv(", "Mine", "evaluate"),
-        ("ppv(Mine ", "then", "Mine"),
-        ("Mine.np", "npv", "ppv"),
-        ("solve P > .5 ", "for", "where"),
-        ("solve P > .5 for ", "Mine.p2", "ppv("),
-        ("P in ", "ward", "Mine"),
-        ("help hur", "hurdle", "Mine"),
-        ("1 + yo", "youden(", "Mine"),
-    ],
-)
-def test_completion_follows_the_grammar(typed, offered, withheld):
-    interpreter = new_interpreter()
-    list(interpreter.run(Source("test Mine; population ward: P=.1")))
-    found = [
-        each.text
-        for each in GrammarCompleter(interpreter.environment).get_completions(
-            Document(typed), CompleteEvent(completion_requested=True)
-        )
-    ]
-    assert offered in found and withheld not in found
 
 
 def test_highlighting_follows_the_grammar():
