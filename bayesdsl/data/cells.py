@@ -8,6 +8,9 @@ import numpy as np
 
 from bayesdsl.symbolic.scalars import Array
 
+Cell = str | float  # A number that was stored as one has no decimal mark to be in doubt.
+NOTHING = r"[^\s\S]"  # A pattern that no text matches.
+
 
 class Coded(NamedTuple):
     """Cells as their distinct spellings, and for each cell the place of its own among those."""
@@ -44,32 +47,37 @@ class Cells(Protocol):
         """Which rows hold anything."""
 
 
-class RowCells:
-    """Cells from rows of text, which are gone through again for each column so that unused ones take no memory."""
+def coded(texts: Iterable[str]) -> Coded:
+    seen: dict[str, int] = {}
+    return Coded(np.fromiter((seen.setdefault(text, len(seen)) for text in texts), int), list(seen))
 
-    def __init__(self, rows: Callable[[], Iterable[Sequence[str]]]) -> None:
+
+class RowCells:
+    """Cells from rows, which are gone through again for each column so that unused ones take no memory."""
+
+    def __init__(self, rows: Callable[[], Iterable[Sequence[Cell]]]) -> None:
         self._rows = rows
 
-    def _column(self, place: int) -> Iterable[str]:
+    def _column(self, place: int) -> Iterable[Cell]:
         return (row[place] if place < len(row) else "" for row in self._rows())
 
     def coded(self, place: int) -> Coded:
-        seen: dict[str, int] = {}
-        return Coded(np.fromiter((seen.setdefault(cell, len(seen)) for cell in self._column(place)), int), list(seen))
+        return coded(map(str, self._column(place)))
 
     def numerals(self, place: int, mark: str) -> Numerals:
-        cells = self.coded(place)
-        return Numerals(np.empty(len(cells.codes)), np.arange(len(cells.codes)), cells)
+        cells = list(self._column(place))
+        values = np.array([np.nan if isinstance(cell, str) else cell for cell in cells], float)
+        unread = np.flatnonzero(np.isnan(values))
+        return Numerals(values, unread, coded(str(cells[row]) for row in unread.tolist()))
 
     def first(self, place: int, pattern: str, unless: str) -> tuple[int, str] | None:
         wanted, unwanted = re.compile(pattern).search, re.compile(unless).search
-        return next(
-            (each for each in enumerate(self._column(place)) if wanted(each[1]) and not unwanted(each[1])), None
-        )
+        texts = ((row, cell) for row, cell in enumerate(self._column(place)) if isinstance(cell, str))
+        return next(((row, text) for row, text in texts if wanted(text) and not unwanted(text)), None)
 
     def filled(self) -> Array:
         return np.fromiter(map(is_filled, self._rows()), bool)
 
 
-def is_filled(row: Sequence[str]) -> bool:
-    return bool("".join(row).strip())
+def is_filled(row: Sequence[Cell]) -> bool:
+    return any(not isinstance(cell, str) or cell.strip() for cell in row)

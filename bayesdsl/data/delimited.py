@@ -149,5 +149,5 @@ def read(path: Path, request: Request) -> Sheet:
         names = _names_for_wide_rows(name, cells, width, header, request, is_quoted)
     details = f"separated by {_SEPARATORS[separator]}, header in row {header.start + 1}"
     details += ", with a name before each row" if names != header.names else ""
-    marks = request.decimal or _DECIMAL_MARKS.get(separator, ".,")
+    marks = _DECIMAL_MARKS.get(separator, ".,")
     return Sheet(name, f"{name} ({details})", names, cells, header.start + 2, marks)

@@ -9,15 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesdsl import progress
-from bayesdsl.data.cells import Cells
+from bayesdsl.data.advice import advice_on
+from bayesdsl.data.cells import NOTHING, Cells
+from bayesdsl.data.numerals import OTHER_MARK, Bound, Form, Numeral, in_doubt, numeral, showing
 from bayesdsl.errors import BayesError, listed, suggestion
 from bayesdsl.symbolic.scalars import Array
 
 _MISSING = ("", "na", "n/a", "nan", "+nan", "-nan")
-NUMERAL = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
-_MARKED = r'^[ "]*[-+−]?([0-9]+[{0}][0-9]*|[{0}][0-9]+)([eE][-+]?[0-9]+)?[ "]*$'
-_GROUPED = r'^[ "]*[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}[ "]*$'  # A decimal, or a whole number with a mark for thousands.
-_NOTHING = r"[^\s\S]"
+_NO_VALUE = Numeral(math.nan)
+# The plain numbers that mean the same beside a cell of this form, and what to do about any other.
+_MIXTURES = {
+    Form.PERCENTAGE: ([0], "write % in every cell of the column, or in none"),
+    Form.TRUTH: ([0, 1], "a column holds TRUE and FALSE, or numbers; a formula may lack its last case"),
+}
 
 
 def folded(text: object) -> str:
@@ -31,10 +35,11 @@ def label_of(text: str) -> str:
     return whole if mark and whole.lstrip("-").isdigit() and not places.strip("0") else folded(text)
 
 
-def _number(text: str, mark: str) -> float | None:
-    plain = text.strip().strip('"').strip().replace("−", "-")
-    plain = plain if mark == "." else plain.replace(".", "?").replace(",", ".")
-    return float(plain) if NUMERAL.fullmatch(plain) else None
+class Scores(NamedTuple):
+    """`values` has NaN for a missing cell. `bounds` has each row's `Bound`, unless all the used rows are exact."""
+
+    values: Array
+    bounds: Array | None
 
 
 class Labels(NamedTuple):
@@ -64,6 +69,7 @@ class Sheet:
         self._first_row = first_row
         self._marks = marks
         self.missing = list(_MISSING)
+        self.decimal: str | None = None  # The mark that the user has named.
 
     def row_number(self, index: int) -> int:
         return self._first_row + index
@@ -94,58 +100,92 @@ class Sheet:
     def filled_rows(self) -> Array:
         return self._cells.filled()
 
-    def numbers(self, column: str, used: Array) -> Array:
-        """Floats, with NaN for a missing cell. In the `used` rows, any other cell that is not a number is an error."""
-        mark = self._decimal_mark(column)
-        values, unread, others = self._cells.numerals(self.place(column), mark)
-        read = [_number(each, mark) for each in others.spellings]
-        values[unread] = others.each([math.nan if each is None else each for each in read], float)
-        pairs = zip(others.spellings, read, strict=True)
-        is_bad = [number is None and folded(text) not in self.missing for text, number in pairs]
-        if len(wrong := np.flatnonzero(others.each(is_bad, bool) & used[unread])):
-            text = others.spellings[others.codes[wrong[0]]].strip()
-            hint = _advice_on(text, mostly_text=len(wrong) > int(np.count_nonzero(~np.isnan(values))))
-            raise self._bad_cell(column, int(unread[wrong[0]]), text, "is not a number", hint)
-        for text in self.missing:
-            for code in {_number(text, mark), _number(text, ".")} - {None}:  # Such as -99.
-                values[values == code] = np.nan
-        return values
-
-    def _decimal_mark(self, column: str) -> str:
-        """That of the first cell that could not be a number of thousands."""
-        usual, other = self._marks[0], self._marks[1:]
+    def scores(self, column: str, used: Array) -> Scores:
+        """In the `used` rows, a cell that is not a number, a limit such as <0.5, or missing is an error."""
         place = self.place(column)
-        if other and (clear := self._cells.first(place, _MARKED.format(self._marks), _GROUPED)):
-            return usual if usual in clear[1] else other[0]
-        if other and (doubtful := self._cells.first(place, _MARKED.format(other[0]), _NOTHING)):
-            hint = (
-                f'if {other[0]} is the decimal mark, add decimal="{other[0]}"; '
-                "otherwise save the numbers without marks between thousands"
-            )
-            raise self._bad_cell(column, *doubtful, "could be a decimal or a number of thousands", hint)
-        return usual
+        mark = self.decimal or (self._shown_mark(place) if len(self._marks) > 1 else None) or self._marks[0]
+        values, unread, others = self._cells.numerals(place, mark)
+        read = [_NO_VALUE if folded(text) in self.missing else numeral(text, mark) for text in others.spellings]
+        found = [each or _NO_VALUE for each in read]
+        values[unread] = others.each([each.value for each in found], float)
 
-    def _bad_cell(self, column: str, index: int, text: str, fault: str, hint: str = "") -> BayesError:
-        place = f"row {self.row_number(index)} of {self.name}, column {column}"
-        return BayesError(f'"{text.strip()}" in {place}, {fault}', hint)
+        def rows_with(flags: Sequence[bool]) -> Array:
+            rows: Array = unread[others.each(flags, bool) & used[unread]] if any(flags) else unread[:0]
+            return rows
+
+        if len(wrong := rows_with([each is None for each in read])):
+            is_among_words = len(wrong) > np.count_nonzero(~np.isnan(values))
+            hint = advice_on(self._text(column, wrong[0]), mark, bool(is_among_words))
+            raise self._bad_cell(column, wrong[0], "is not a number", hint)
+        is_doubtful = re.compile(in_doubt(OTHER_MARK[mark])).search
+        doubtful = rows_with(
+            [
+                each is not _NO_VALUE and bool(is_doubtful(text))
+                for text, each in zip(others.spellings, found, strict=True)
+            ]
+        )
+        if len(doubtful) and not (self.decimal or self._shown_mark(place)):
+            raise self._doubtful_mark(column, doubtful[0], OTHER_MARK[mark])
+        bounds = None
+        if len(rows_with([each.bound is not Bound.EXACT for each in found])):
+            bounds = np.zeros(len(values), np.int8)
+            bounds[unread] = others.each([each.bound for each in found], np.int8)
+        for code in self._missing_codes(mark):
+            values[(values == code) if bounds is None else (values == code) & (bounds == Bound.EXACT)] = np.nan
+        for form in _MIXTURES:
+            if len(rows := rows_with([each.form is form for each in found])):
+                self._check_unmixed(column, form, rows[~np.isnan(values[rows])], values, used)
+        return Scores(values, bounds)
+
+    def numbers(self, column: str, used: Array) -> Array:
+        """Scores that must be exact."""
+        values, bounds = self.scores(column, used)
+        if bounds is not None:
+            row = np.flatnonzero(used & (bounds != Bound.EXACT))[0]
+            raise self._bad_cell(column, row, "is only a limit", "this column needs the number itself")
+        return values
 
     def whole_numbers(self, column: str, used: Array) -> Array:
         """In the `used` rows, each cell must be a count. Other rows get theirs if they have one, or else 0."""
-        values = self.numbers(column, used)
-        if grouped := self._cells.first(self.place(column), _GROUPED, _NOTHING):
-            raise self._bad_cell(column, *grouped, "could be a number of thousands", "save counts as plain digits")
+        values, place = self.numbers(column, used), self.place(column)
+        mark = self._shown_mark(place) if len(self._marks) > 1 else None
+        if not self.decimal and (doubtful := self._cells.first(place, in_doubt(mark or self._marks[0]), NOTHING)):
+            raise self._doubtful_mark(column, doubtful[0], mark or self._marks[0])
         is_count = (values >= 0) & (values < 2**53) & (values == np.floor(values))
         if len(wrong := np.flatnonzero(used & ~is_count)):
-            raise self._bad_cell(column, int(wrong[0]), self.texts(column)[wrong[0]], "is not a count of people")
+            raise self._bad_cell(column, wrong[0], "is not a count of people")
         return np.where(is_count, values, 0).astype(np.int64)
 
+    def _shown_mark(self, place: int) -> str | None:
+        """The decimal mark of the first cell that leaves no doubt of it."""
+        clear = self._cells.first(place, showing(self._marks), in_doubt())
+        return next(mark for mark in self._marks if re.search(showing(mark), clear[1])) if clear else None
 
-def _advice_on(cell: str, mostly_text: bool) -> str:
-    if any(character.isdigit() for character in cell):
-        return "save it as a plain number, with no unit, no mark between thousands, and one kind of decimal mark"
-    if mostly_text:
-        return 'for a column of labels, write D.x == "label"'
-    return f'correct it, or if it means that there is no value, add missing="{cell[:20]}"'
+    def _missing_codes(self, mark: str) -> set[float]:
+        """Such as -99, which also stands for -99.0."""
+        codes = (numeral(text, each) for text in self.missing for each in {mark, "."})
+        return {code.value for code in codes if code and code == Numeral(code.value)}
+
+    def _check_unmixed(self, column: str, form: Form, rows: Array, values: Array, used: Array) -> None:
+        """The `rows` have this form."""
+        harmless, hint = _MIXTURES[form]
+        clashes = used & ~np.isnan(values) & ~np.isin(values, harmless)
+        clashes[rows] = False
+        if len(rows) and clashes.any():
+            fault = f'stands beside "{self._text(column, rows[0])}" in row {self.row_number(rows[0])}'
+            raise self._bad_cell(column, int(clashes.argmax()), f"{fault}, so its meaning is in doubt", hint)
+
+    def _text(self, column: str, index: int) -> str:
+        cells = self._cells.coded(self.place(column))
+        return cells.spellings[int(cells.codes[index])].strip()
+
+    def _doubtful_mark(self, column: str, index: int, mark: str) -> BayesError:
+        hint = f'add decimal="{OTHER_MARK[mark]}" if it is thousands, or decimal="{mark}" if it is a decimal'
+        return self._bad_cell(column, index, "could be a decimal or a number of thousands", hint)
+
+    def _bad_cell(self, column: str, index: int, fault: str, hint: str = "") -> BayesError:
+        place = f"row {self.row_number(index)} of {self.name}, column {column}"
+        return BayesError(f'"{self._text(column, index)}" in {place}, {fault}', hint)
 
 
 def quoted(spellings: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import openpyxl
 
 from bayesdsl import progress
-from bayesdsl.data.cells import RowCells
+from bayesdsl.data.cells import Cell, RowCells
 from bayesdsl.data.headers import HEAD_ROWS, Request, is_header, no_header
 from bayesdsl.data.sheet import Sheet, folded
 from bayesdsl.errors import BayesError, listed
@@ -21,7 +21,7 @@ from bayesdsl.host import BORROWING
 class _WorkbookCells(RowCells):
     """`refusals` are for the columns that cannot be used."""
 
-    def __init__(self, rows: Sequence[Sequence[str]], refusals: Mapping[int, BayesError]) -> None:
+    def __init__(self, rows: Sequence[Sequence[Cell]], refusals: Mapping[int, BayesError]) -> None:
         super().__init__(lambda: rows)
         self._refusals = refusals
 
@@ -38,8 +38,11 @@ def _pages(file: Any, formulas: bool) -> dict[str, Any]:
     return {page.title: page for page in pages}
 
 
-def _rows(page: Any) -> Iterator[list[str]]:
-    return (["" if cell is None else str(cell) for cell in row] for row in page.values)
+def _rows(page: Any) -> Iterator[list[Cell]]:
+    return (
+        [cell if type(cell) in (int, float) else "" if cell is None else str(cell) for cell in row]
+        for row in page.values
+    )
 
 
 def _title(name: str, pages: Mapping[str, Any], request: Request) -> str:
@@ -105,5 +108,5 @@ def read(path: Path, request: Request) -> Sheet:
     }
     description = f'{name} (sheet "{title}", header in row {index + 1})'
     return Sheet(
-        name, description, rows[index], _WorkbookCells(rows[index + 1 :], refusals), index + 2, request.decimal or ".,"
+        name, description, list(map(str, rows[index])), _WorkbookCells(rows[index + 1 :], refusals), index + 2, ".,"
     )

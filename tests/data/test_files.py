@@ -109,7 +109,7 @@ def test_parquet(folder, kind):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (text() + "well,<0.1,x\n", '"<0.1" in row 7'),
+        (text() + "well,0.1 mg,x\n", '"0.1 mg" in row 7'),
         (text(decimal=","), "more cells than the header"),
         (text() + "Total,4,\n", '"Total"'),
         (text().replace("status", "state"), '"status"'),

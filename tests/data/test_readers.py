@@ -20,11 +20,6 @@ from tests.support import error, value
 AREA = 'data D: file="t.csv" outcome="y"; auc(D.x)'
 
 
-@pytest.fixture(params=["small", "large"])
-def size(request, monkeypatch, folder):
-    monkeypatch.setattr(delimited, "LARGE_BYTES", 0 if request.param == "large" else 10**9)
-
-
 @pytest.mark.parametrize("text", [
     'id,"smoker\n(1=yes)",y,x,notes\r\n1,0,1,3,\r\n2,1,1,1,\r\n3,0,0,2,\r\n4,1,0,0,\r\n',
     '"a\nb",y,x,"c\nd"\n0,1,3,\n1,1,1,\n0,0,2,\n1,0,0,\n',
@@ -97,6 +92,16 @@ CELLS = [
     "1d3",
     "1e",
     "٣",
+    "<0.5",
+    "≥ 2,5",
+    "30%",
+    "0.7 %",
+    "1,250.5",
+    "1.234.567",
+    "1,234",
+    "1\u202f234",
+    "TRUE",
+    "false",
 ]
 ODD_CELLS = ['"', '5" x', '"a\nb"', ' "q"', '"a"b', "\r", '""', '"x""y"', "#c", "\0"]
 
@@ -110,7 +115,7 @@ def read(path):
     for column in filter(None, sheet.headers):
         found.append([text for text, is_there in zip(sheet.texts(column), filled, strict=True) if is_there])
         try:
-            found.append(repr(sheet.numbers(column, filled)[filled].tolist()))
+            found += [repr(each[filled].tolist()) for each in sheet.scores(column, filled) if each is not None]
         except BayesError as caught:
             found.append(caught.message)
     return found

@@ -33,6 +33,7 @@ from bayesdsl.syntax.ast import Name
 
 def _opened(execution: Execution, fields: Fields, request: Request) -> Sheet:
     sheet = _found(execution, fields, request)
+    sheet.decimal = fields.text("decimal")
     if (mark := _label(fields, "missing")) is not None:
         sheet.missing.append(folded(mark))
     return sheet
