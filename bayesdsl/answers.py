@@ -137,6 +137,7 @@ class Series(NamedTuple):
     label: str
     points: Sequence[tuple[float, float]]
     mark: Mark = Mark.LINE
+    goes_with_the_last: bool = False  # Then it has the same colour.
 
 
 def outlines(series: Series) -> list[list[tuple[float, float]]]:
@@ -151,6 +152,8 @@ class Chart(NamedTuple):
     square: bool = False
     x_names: Sequence[str] = ()  # What to write at x = 0, 1, 2..., where x is only a place in a row.
     frame: tuple[tuple[float, ...], tuple[float, ...]] | None = None  # Each axis's ends, if the series do not set them.
+    log_x: bool = False
+    log_y: bool = False
 
 
 class Tree(NamedTuple):
@@ -161,6 +164,7 @@ class Tree(NamedTuple):
     branches: Sequence["Tree"] = ()
     is_right: bool | None = None
     details: Sequence[Inline] = ()
+    title: str = ""
 
     @property
     def line(self) -> list[Inline]:

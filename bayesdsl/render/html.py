@@ -1,11 +1,10 @@
 """Answers as one HTML page that needs nothing else: MathML for formulas, and pictures inside it."""
 
-from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from bayesdsl.answers import Amount, Answer, Block, Chart, Forest, Paragraph, Role, Table
-from bayesdsl.render.figure import draw
+from bayesdsl.answers import Amount, Answer, Block, Paragraph, Role, Table
+from bayesdsl.render import svg
 from bayesdsl.render.inline import Inliner
 from bayesdsl.render.terminal import Terminal
 from bayesdsl.source import Source
@@ -22,7 +21,8 @@ STYLE = """
 .bayesdsl th, .bayesdsl td { padding: .25em .7em; text-align: left; border-bottom: 1px solid #8884; }
 .bayesdsl th { border-bottom: 2px solid #8888; vertical-align: bottom; }
 .bayesdsl .number { text-align: right; }
-.bayesdsl img { max-width: 100%; background: white; }
+.bayesdsl figure { margin: .8em 0; }
+.bayesdsl figure svg { display: block; width: 100%; max-width: 33em; height: auto; }
 """
 _PAGE_STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em; color: #1a1a1a; }
@@ -64,26 +64,33 @@ def _block(block: Block, inliner: Inliner, most_rows: int | None) -> Iterator[st
             )
         )
     elif not isinstance(block, Paragraph):
-        description = (
-            ", ".join(series.label for series in block.series)
-            if isinstance(block, Chart)
-            else block.title
-            if isinstance(block, Forest)
-            else "a tree of natural frequencies"
-        )
-        yield (
-            f'<img alt="{inliner.words(description)}" '
-            f'src="data:image/svg+xml;base64,{b64encode(draw(block, "svg")).decode()}">'
-        )
+        yield f"<figure>{svg.element(block)}</figure>"
     elif block.role is Role.CODE:
         yield f"<pre>{inliner.line(block.parts)}</pre>"
     else:
         yield f'<p class="{block.role}">{inliner.line(block.parts).strip()}</p>'
 
 
+def style_sheet() -> str:
+    """For `answer_html`. It touches nothing outside the answers, and takes the colours of the page."""
+    return STYLE
+
+
 def fragment(answer: Answer, most_rows: int | None = None) -> Iterator[str]:
     for block in [*answer.blocks, *answer.notes]:
         yield from _block(block, _Marked(), most_rows)
+
+
+def answer_html(answer: Answer, most_rows: int | None = None) -> str:
+    """One answer, without its statement."""
+    # The last two classes keep MathJax from reading a user's $x$ as mathematics.
+    return "\n".join(['<div class="bayesdsl tex2jax_ignore mathjax_ignore">', *fragment(answer, most_rows), "</div>"])
+
+
+def report(answers: Iterable[Answer], sources: Sequence[Source]) -> str:
+    """The whole page for the scripts that gave these answers."""
+    page = HtmlFormat(sources)
+    return "\n".join([*(line for answer in answers for line in page.answer(answer)), *page.closing(), ""])
 
 
 class HtmlFormat:
@@ -104,7 +111,7 @@ class HtmlFormat:
     def answer(self, answer: Answer) -> Iterator[str]:
         yield from self._beginning()
         yield f"<section><pre>{_Marked().words(answer.span.text)}</pre>"
-        yield from fragment(answer)
+        yield answer_html(answer)
         yield "</section>"
 
     def closing(self) -> Iterator[str]:

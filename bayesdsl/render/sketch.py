@@ -2,13 +2,14 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from bayesdsl.answers import Chart, Forest, Mark, Picture, Series, Tree, Whisker, outlines
 from bayesdsl.render.inline import Inliner
+from bayesdsl.render.layout.axes import axis_label, chart_axes, forest_axis, is_drawable
+from bayesdsl.render.layout.regions import crossings
 from bayesdsl.render.terminal import Terminal, width_of, wrapped
-from bayesdsl.symbolic import tolerances
 
 _COLOURS = ["34", "33", "32", "35", "36", "31"]
 _MARKERS = "*o+x#@"
@@ -34,29 +35,17 @@ def _tree(tree: Tree, start: str, indent: str, inliner: Inliner, terminal: Termi
         )
 
 
-def _extent(values: Sequence[float]) -> tuple[float, float]:
-    low, high = min(values, default=0), max(values, default=1)
-    return (
-        (low, high)
-        if high - low > tolerances.TINY
-        else (low - max(0.5, abs(low) / 10), high + max(0.5, abs(high) / 10))
-    )
-
-
 def _forest(forest: Forest, terminal: Terminal) -> Iterator[str]:
     labels = [terminal.safe(label)[:26] for label, _ in forest.rows]
     margin = max(map(width_of, labels)) + 2
-    room, finite = (
-        (terminal.width - margin) // len(forest.panels),
-        [x for _, row in forest.rows for y in row for x in y if math.isfinite(x)],
-    )
-    low, high = forest.ends or _extent(finite)
+    room, ruler = (terminal.width - margin) // len(forest.panels), forest_axis(forest)
+    low, high = ruler.low, ruler.high
     columns, line = room - (2 if forest.as_bars else 8), ("█" if forest.as_bars else "─") if terminal.unicode else "-"
 
     def drawn(whisker: Whisker) -> str:
         if math.isnan(sum(whisker)):
             return " " * room
-        first, middle, last = (round((min(max(x, low), high) - low) / (high - low) * (columns - 1)) for x in whisker)
+        first, middle, last = (round(ruler.share(ruler.clamped(x)) * (columns - 1)) for x in whisker)
         text = " " * first + line * (middle - first) + ("|" if forest.as_bars else "o") + line * (last - middle)
         return (text if forest.as_bars else f"{whisker.point:5.3f} {text}").ljust(room)
 
@@ -71,30 +60,19 @@ def _forest(forest: Forest, terminal: Terminal) -> Iterator[str]:
     ).rstrip()
 
 
-def _crossings(y: float, corners: Sequence[tuple[float, float]]) -> list[float]:
-    sides = pairwise([*corners, corners[0]])
-    return sorted(x1 + (x2 - x1) * (y - y1) / (y2 - y1) for (x1, y1), (x2, y2) in sides if (y1 > y) != (y2 > y))
-
-
 class _Canvas:
     """Fine dots where colour tells the lines apart, and otherwise a marker for each."""
 
     def __init__(self, chart: Chart, terminal: Terminal) -> None:
         self.terminal = terminal
         self.columns, self.rows = (min(42, terminal.width - 12), 19) if chart.square else (terminal.width - 12, 17)
-        finite = [(x, y) for series in chart.series for x, y in series.points if math.isfinite(x) and math.isfinite(y)]
-        self.across, self.up = (
-            _extent(chart.frame[axis] if chart.frame else [point[axis] for point in finite]) for axis in (0, 1)
-        )
+        self.across, self.up = chart_axes(chart)
         lines = sum(series.mark is Mark.LINE for series in chart.series)
         self.is_fine = terminal.unicode and (terminal.colour or lines == 1)
         self.cells: dict[tuple[int, int], tuple[str, str]] = {}
 
     def _scaled(self, point: tuple[float, float]) -> tuple[float, float]:
-        x, y = (
-            (value / 2 - low / 2) / (high / 2 - low / 2)
-            for value, (low, high) in zip(point, (self.across, self.up), strict=True)
-        )
+        x, y = self.across.share(point[0]), self.up.share(point[1])
         return x * (self.columns - 1) + 0.5, (1 - y) * (self.rows - 1) + 0.5
 
     def _mark(self, x: float, y: float, marker: str, colour: str) -> None:
@@ -106,16 +84,17 @@ class _Canvas:
         self.cells[cell] = marker, colour
 
     def draw(self, series: Series, marker: str, colour: str) -> None:
-        points = list(map(self._scaled, series.points))
         if series.mark is Mark.AREA:
-            for outline in outlines(series._replace(points=points)):
+            for outline in outlines(series):
+                corners = [self._scaled((self.across.clamped(x), self.up.clamped(y))) for x, y in outline]
                 for row in range(self.rows):
-                    crossings = _crossings(min(max(row + 0.5, 0.51), self.rows - 0.51), outline)
+                    ends = crossings(min(max(row + 0.5, 0.51), self.rows - 0.51), corners)
                     for column in range(self.columns):
-                        if bisect_left(crossings, min(max(column + 0.5, 0.51), self.columns - 0.51)) % 2:
+                        if bisect_left(ends, min(max(column + 0.5, 0.51), self.columns - 0.51)) % 2:
                             self.cells[column, row] = marker, colour
             return
-        points = [point if math.isfinite(sum(point)) else (math.nan, math.nan) for point in points]
+        logs = self.across.is_log, self.up.is_log
+        points = [self._scaled(x) if all(map(is_drawable, x, logs)) else (math.nan, math.nan) for x in series.points]
         for (x1, y1), (x2, y2) in pairwise([*points, (math.nan, math.nan)]):
             steps = (
                 0 if series.mark is Mark.POINTS or math.isnan(x2 + x1) else int(4 * max(abs(x2 - x1), abs(y2 - y1))) + 1
@@ -146,26 +125,24 @@ def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
         }[series.mark]
         canvas.draw(series, marker, colour)
         legend[id(series)] = marker, colour, terminal.safe(series.label)
-    for heading in filter(None, (chart.title, chart.y_label)):
+    for heading in filter(None, (chart.title, axis_label(chart.y_label, canvas.up))):
         yield from (
             terminal.styled(line, "heading" if heading is chart.title else "")
             for line in wrapped(terminal.safe(heading), terminal.width)
         )
-    low, high = canvas.up
     for row in range(canvas.rows):
         is_ticked = row * 2 % (canvas.rows - 1) == 0
-        label = _tick(high - (high - low) * row / (canvas.rows - 1)) + " +" if is_ticked else "|"
+        label = _tick(canvas.up.value(1 - row / (canvas.rows - 1))) + " +" if is_ticked else "|"
         cells = (terminal.styled(*canvas.cells.get((column, row), (" ", ""))) for column in range(canvas.columns))
         yield f"{label:>12}{''.join(cells)}".rstrip()
-    left, right = canvas.across
-    ticks = chart.x_names or [_tick(left), _tick(left / 2 + right / 2), _tick(right)]
+    ticks = chart.x_names or [_tick(canvas.across.value(share)) for share in (0, 0.5, 1)]
     axis = ""
     for place, tick in enumerate(ticks):
         start = min(place * (canvas.columns - 1) // (len(ticks) - 1) - len(tick) // 2, canvas.columns - len(tick))
         axis = axis.ljust(start) + tick if not axis or start > len(axis) else axis
     yield " " * 11 + "+" + "-" * canvas.columns
     yield " " * 12 + axis
-    yield (" " * 12 + terminal.safe(chart.x_label).center(canvas.columns)).rstrip()
+    yield (" " * 12 + terminal.safe(axis_label(chart.x_label, canvas.across)).center(canvas.columns)).rstrip()
     line, used = "", 0
     for marker, colour, label in (legend[id(series)] for series in chart.series):
         if used and used + width_of(label) + 5 > terminal.width:

@@ -1,4 +1,3 @@
-import base64
 import csv
 import json
 import re
@@ -65,7 +64,7 @@ def test_text_stays_text_in_html_and_its_pictures(awkward):
     page = printed(ROWS + '\ndata D: file="d.csv" outcome="y"; plot roc(D."$x$ <b>", D._u) # <script>', "html")[0]
     assert "<b>" not in page and "<script>" not in page and "&lt;b&gt;" in page
     assert not re.search(r"(src|href)=\"(?!data:)", page)
-    drawn = "".join(ElementTree.fromstring(base64.b64decode(re.search('base64,([^"]*)', page)[1])).itertext())
+    drawn = "".join(ElementTree.fromstring(re.search("<svg.*</svg>", page)[0]).itertext())
     assert 'D."$x$ <b>"' in drawn and "D._u" in drawn
 
 
