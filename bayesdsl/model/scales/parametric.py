@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
+from typing import cast
 
 from bayesdsl.errors import Undecided
+from bayesdsl.model.bivariate_normal import both_pass
 from bayesdsl.model.plans.events import Event, Result, every, opposite
 from bayesdsl.model.plans.instruments import Cut, Instrument, Pattern, Sitting, nested_patterns
 from bayesdsl.model.plans.situation import Situation
@@ -30,6 +32,9 @@ class Curves(Instrument):
         raise NotImplementedError
 
     def area(self) -> Number:
+        raise NotImplementedError
+
+    def partial_area(self, max_p2: float, direction: int) -> float:
         raise NotImplementedError
 
     def extent(self, what: str) -> tuple[float, float]:
@@ -67,6 +72,15 @@ class Curves(Instrument):
         return ((low + high) / 2 - reach, INF, True) if upward else (-INF, (low + high) / 2 + reach, True)
 
 
+def _binormal_area(a: float, b: float, max_p2: float) -> float:
+    """The area under z(p1) = a + b z(p2): the negatives past the cut, less those who outscore a positive."""
+    if b > 1:  # With the axes swapped, the correlation stays far from 1, where the joint chance loses digits.
+        max_p1 = cast(float, phi(a + b * z(max_p2)))
+        return max_p2 * max_p1 - _binormal_area(-a / b, 1 / b, max_p1)
+    spread = math.hypot(1, b)
+    return max_p2 - cast(float, both_pass(b / spread, max_p2, phi(-a / spread)))
+
+
 class NormalCurves(Curves):
     def __init__(self, key: Hashable, curves: Sequence[Normal], price: Number = ZERO, family: Hashable = None) -> None:
         self.key = (key, tuple(curves))
@@ -83,6 +97,10 @@ class NormalCurves(Curves):
     def area(self) -> Number:
         a, b = self.curves
         return phi(divide(a.mean - b.mean, sqrt(a.sd * a.sd + b.sd * b.sd)))
+
+    def partial_area(self, max_p2: float, direction: int) -> float:
+        (m1, s1), (m2, s2) = self._floats("a partial area")
+        return _binormal_area((m1 - m2) * direction / s1, s2 / s1, max_p2)
 
     def extent(self, what: str) -> tuple[float, float]:
         ends = [mean + side * 4 * sd for mean, sd in self._floats(what) for side in (-1, 1)]
@@ -129,6 +147,12 @@ class PowerLaw(Curves):
 
     def area(self) -> Number:
         return divide(ONE, self.k + 1)
+
+    def partial_area(self, max_p2: float, direction: int) -> float:
+        k = plain(self.k, "a partial area")
+        if direction > 0:
+            return math.pow(max_p2, k + 1) / (k + 1)
+        return max_p2 + math.expm1((k + 1) * math.log1p(-max_p2)) / (k + 1)
 
     def extent(self, what: str) -> tuple[float, float]:
         plain(self.k, what)
@@ -183,14 +207,9 @@ class ParametricScale(Scale):
         return self._share(at * self.direction, POSITIVES)
 
     def area(self, situation: Situation, max_p2: Number | None = None) -> Number:
-        if max_p2 is None:
+        if max_p2 is None or max_p2 == 1:
             return self.curves.area() if self.direction > 0 else 1 - self.curves.area()
-        from scipy.integrate import quad
-
-        self.curves.extent("a partial area")
-        return float(
-            quad(self._sensitivity_at, 0, plain(max_p2, "a partial area"), epsabs=tolerances.NO_WIDTH, full_output=1)[0]
-        )
+        return max(0.0, float(self.curves.partial_area(plain(max_p2, "a partial area"), self.direction)))
 
     def roc(self) -> Points:
         self.curves.extent("a picture")

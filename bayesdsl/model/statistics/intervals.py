@@ -8,8 +8,10 @@ and `scoreci.mp` in PropCIs (Koopman, Tango).
 """
 
 import math
+from functools import lru_cache
 from statistics import NormalDist
 
+from bayesdsl.model.statistics import incomplete_beta
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Ends, Method
 from bayesdsl.symbolic.bisection import boundary
 
@@ -20,13 +22,12 @@ def critical_z(level: float) -> float:
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
+@lru_cache(maxsize=10_000)
 def critical_t(level: float, freedom: float) -> float:
-    """With many degrees of freedom, Fisher's expansion about z gives seven digits and spares loading SciPy."""
+    """With many degrees of freedom, Fisher's expansion about z gives seven digits."""
     z = critical_z(level)
-    if freedom < 10 * z * z:
-        from scipy.special import stdtrit
-
-        return -float(stdtrit(freedom, (1 - level) / 2))
+    if freedom < 10 * max(z * z, 3):
+        return math.sqrt(freedom) * math.exp(-incomplete_beta.log_odds_at(freedom / 2, 1 / 2, 1 - level) / 2)
     terms = (
         (z**3 + z) / 4,
         (5 * z**5 + 16 * z**3 + 3 * z) / 96,
@@ -73,11 +74,12 @@ def modified_wilson(counted: Tally, level: float) -> Ends:
 
 
 def clopper_pearson(counted: Tally, level: float) -> Ends:
-    from scipy.special import betaincinv
-
     (hits, size), tail = counted, (1 - level) / 2
-    lower = float(betaincinv(hits, size - hits + 1, tail)) if hits else 0.0
-    return lower, float(betaincinv(hits + 1, size - hits, 1 - tail)) if hits < size else 1.0
+    hit_odds, miss_odds = (
+        math.exp(incomplete_beta.log_odds_at(each, size - each + 1, tail)) if each else 0.0
+        for each in (hits, size - hits)
+    )
+    return hit_odds / (1 + hit_odds), 1 / (1 + miss_odds)
 
 
 def _chosen(own: Method, method: Method | None, level: float, published: Ends, wide: Ends) -> ConfidenceInterval | None:
@@ -157,10 +159,8 @@ def of_paired_difference(
 
 def mcnemar(gains: int, losses: int) -> float:
     """The exact two-sided p-value: the discordant pairs are tosses of a fair coin."""
-    from scipy.special import betainc
-
     fewer, more = sorted((gains, losses))
-    return 1.0 if fewer == more else min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
+    return 1.0 if fewer == more else min(1.0, 2 * incomplete_beta.lower_tail(more, fewer + 1, log_odds=0))
 
 
 def hanley_mcneil(area: float, positives: int, negatives: int) -> float:

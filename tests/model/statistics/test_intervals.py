@@ -190,3 +190,40 @@ def test_no_counts_and_no_interval_differ():
 @pytest.mark.parametrize("freedom", [3, 39, 100, 5000])
 def test_students_t(freedom):
     assert intervals.critical_t(0.95, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-7)
+
+
+LEVELS = [1e-3, 0.5, 0.8, 0.95, 0.999, 1 - 1e-8, 1 - 1e-15]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_students_t_agrees_with_scipy_at_any_level(level):
+    for freedom in [1, 1.3, 2, 2.5, 5, 14.9, 29, 31, 38, 100, 600, 1e4, 1e12]:
+        assert intervals.critical_t(level, freedom) == pytest.approx(stats.t.isf((1 - level) / 2, freedom), rel=1e-7)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("size", [1, 2, 7, 30, 1000, 10**6, 10**9, 10**12])
+def test_each_end_of_an_exact_interval_is_where_scipys_binomial_tail_crosses_the_level(size, level):
+    """SciPy's tail has only seven digits for a few hits in a billion. The next test asks for more."""
+    tail, near = (1 - level) / 2, np.array([1 - 1e-7, 1 + 1e-7])
+    for hits in {0, 1, min(2, size), size // 100, size // 3, size // 2, size - 1, size}:
+        lower, upper = intervals.clopper_pearson((hits, size), level)
+        below, above = stats.binom.sf(hits - 1, size, np.minimum(lower * near, 1))
+        assert below < tail < above if hits else lower == 0
+        below, above = stats.binom.cdf(hits, size, np.minimum(upper * near, 1))
+        assert below > tail > above if hits < size else upper == 1
+
+
+def test_an_exact_interval_on_the_most_people_allowed_is_the_normal_or_the_poisson_one():
+    size = 10**15
+    ends = np.array(intervals.clopper_pearson((size // 2, size), 0.95))
+    assert (ends - 0.5) * 2 * size**0.5 == pytest.approx(stats.norm.interval(0.95), rel=1e-6)
+    ends = np.array(intervals.clopper_pearson((3, size), 0.95))
+    assert ends * size == pytest.approx(stats.gamma.ppf([0.025, 0.975], [3, 4]), rel=1e-11)
+
+
+@pytest.mark.parametrize("fewer", [0, 1, 5, 14, 400, 10**5, 10**9, 10**12])
+def test_mcnemar_agrees_with_scipy_far_into_the_tail(fewer):
+    for more in (fewer + 1 + round(gap * (fewer + 1) ** 0.5) for gap in (0, 0.3, 1, 3, 10, 40)):
+        expected = min(1, 2 * stats.binom.cdf(fewer, fewer + more, 0.5))
+        assert intervals.mcnemar(more, fewer) == pytest.approx(expected, rel=1e-8, abs=0)
