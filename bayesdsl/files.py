@@ -5,7 +5,7 @@ import math
 import os
 import stat
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,6 +38,36 @@ def readable(path: Path) -> os.stat_result:
     if not stat.S_ISREG(status.st_mode):
         raise BayesError(f"cannot read {path}: it is not an ordinary file")
     return status
+
+
+def watching(path: Path) -> Callable[[], None]:
+    """A check, for a file that is read a column at a time, that it is still the file that was declared."""
+
+    def stamp() -> tuple[int, int]:
+        status = readable(path)
+        return status.st_mtime_ns, status.st_size
+
+    def check() -> None:
+        if stamp() != declared:
+            raise BayesError(f"{path.name} has changed since it was declared", "run its data statement again")
+
+    declared = stamp()
+    return check
+
+
+def unpacked(path: Path) -> bytes:
+    """The contents of a .gz file, which are measured before any of them is kept."""
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(path) as file:
+            while file.read(1 << 20):
+                limits.UNPACKED_BYTES.check(size := file.tell())
+            file.seek(0)
+            return file.read(size) if file.peek(1) else b""
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise BayesError(f"{path.name} is not a whole .gz file", "it may have been cut short, or renamed") from error
 
 
 def encoding_of(data: bytes, name: str) -> str:

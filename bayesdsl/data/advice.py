@@ -9,12 +9,12 @@ from bayesdsl.data.numerals import OTHER_MARK, numeral
 
 _AS_A_LIMIT = "write it with the limit, as in <0.5 or >100"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_NO_VALUE = (
+    r"[.?*_/–—-]+|\.[a-z]|#n/?a|<na>|\\n|n\.a\.?|null|nat|missing|unk(nown)?|no data"
+    r"|not (available|applicable|done|measured|recorded|tested)"
+)
 _BY_SHAPE = [
-    (
-        r"[.?*_/–—-]+|\.[a-z]|#n/?a|#null!|<na>|\\n|n\.a\.?|null|nat|missing|unk(nown)?|no data"
-        r"|not (available|applicable|done|measured|recorded|tested)",
-        'if it means that there is no value, add missing="{cell}"',
-    ),
+    (_NO_VALUE, 'if it means that there is no value, add missing="{cell}"'),
     (r"#.*|err:\d+", "it is a spreadsheet's error: correct the formula, and save the file again"),
     (
         r"[<>≤≥]\D*|n\.?d\.?|bd?l[dq]?|bql|[lu]?lo[dq]|trace|.*(detect|below|above|less than|more than|too ).*",
@@ -33,6 +33,10 @@ _BY_SHAPE = [
         "save the number alone, with its unit or remark in the header or in another column",
     ),
 ]
+
+
+def means_no_value(cell: str) -> bool:
+    return bool(re.fullmatch(_NO_VALUE, cell, re.IGNORECASE))
 
 
 def advice_on(cell: str, mark: str, is_among_words: bool) -> str:

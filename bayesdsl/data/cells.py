@@ -1,6 +1,8 @@
 """The cells of a table, split but not yet understood."""
 
+import math
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -10,6 +12,7 @@ from bayesdsl.symbolic.scalars import Array
 
 Cell = str | float  # A number that was stored as one has no decimal mark to be in doubt.
 NOTHING = r"[^\s\S]"  # A pattern that no text matches.
+_GAPS = ("NAType", "NaTType")  # Those of pandas, which need not be installed.
 
 
 class Coded(NamedTuple):
@@ -41,7 +44,7 @@ class Cells(Protocol):
         """A short cut: any cell may be left unread, and `Sheet` then reads it."""
 
     def first(self, place: int, pattern: str, unless: str) -> tuple[int, str] | None:
-        """The row and text of the first cell that matches one regular expression and not the other."""
+        """The row and text of the first cell of text that matches one regular expression and not the other."""
 
     def filled(self) -> Array:
         """Which rows hold anything."""
@@ -52,14 +55,23 @@ def coded(texts: Iterable[str]) -> Coded:
     return Coded(np.fromiter((seen.setdefault(text, len(seen)) for text in texts), int), list(seen))
 
 
-class RowCells:
-    """Cells from rows, which are gone through again for each column so that unused ones take no memory."""
+def cell_of(value: object) -> Cell:
+    """A value from Python or a library."""
+    if type(value) is str or (type(value) is int and abs(value) < 2**53):
+        return value
+    if isinstance(value, float):
+        is_whole = value.is_integer() and abs(value) < 2**53  # Many formats store the label 1 as 1.0.
+        return int(value) if is_whole else "" if math.isnan(value) else float(value)
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    return "" if value is None or value is np.ma.masked or type(value).__name__ in _GAPS else str(value)
 
-    def __init__(self, rows: Callable[[], Iterable[Sequence[Cell]]]) -> None:
-        self._rows = rows
 
-    def _column(self, place: int) -> Iterable[Cell]:
-        return (row[place] if place < len(row) else "" for row in self._rows())
+class PlainCells(ABC):
+    """Cells that are Python's own objects."""
+
+    @abstractmethod
+    def _column(self, place: int) -> Iterable[Cell]: ...
 
     def coded(self, place: int) -> Coded:
         return coded(map(str, self._column(place)))
@@ -74,6 +86,16 @@ class RowCells:
         wanted, unwanted = re.compile(pattern).search, re.compile(unless).search
         texts = ((row, cell) for row, cell in enumerate(self._column(place)) if isinstance(cell, str))
         return next(((row, text) for row, text in texts if wanted(text) and not unwanted(text)), None)
+
+
+class RowCells(PlainCells):
+    """Cells from rows, which are gone through again for each column so that unused ones take no memory."""
+
+    def __init__(self, rows: Callable[[], Iterable[Sequence[Cell]]]) -> None:
+        self._rows = rows
+
+    def _column(self, place: int) -> Iterable[Cell]:
+        return (row[place] if place < len(row) else "" for row in self._rows())
 
     def filled(self) -> Array:
         return np.fromiter(map(is_filled, self._rows()), bool)

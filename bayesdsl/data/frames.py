@@ -1,4 +1,4 @@
-"""Cells held by polars: large text files, Parquet files, and data frames passed in from Python."""
+"""Cells held by polars: large text files, Parquet files, and its own data frames."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,7 +10,6 @@ import polars as pl
 
 from bayesdsl import files
 from bayesdsl.data.cells import Coded, Numerals
-from bayesdsl.data.headers import Request
 from bayesdsl.data.sheet import Sheet
 from bayesdsl.errors import BayesError
 from bayesdsl.symbolic.scalars import Array
@@ -33,18 +32,12 @@ class FrameCells:
     def __init__(self, name: str, scan: Callable[[int | None], pl.LazyFrame], path: Path | None = None) -> None:
         self._name = name
         self._scan = scan
-        self._path = path
-        self._stamp = self._stamp_now()
+        self._check_unchanged = files.watching(path) if path else lambda: None
         self._size: int | None = None
-
-    def _stamp_now(self) -> tuple[int, int] | None:
-        status = files.readable(self._path) if self._path else None
-        return (status.st_mtime_ns, status.st_size) if status else None
 
     @contextmanager
     def _reading(self, labelled: int | None = None) -> Iterator[pl.LazyFrame]:
-        if self._stamp_now() != self._stamp:
-            raise BayesError(f"{self._name} has changed since it was declared", "run its data statement again")
+        self._check_unchanged()
         try:
             yield self._scan(labelled)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
@@ -70,9 +63,9 @@ class FrameCells:
             if not (kind == pl.Float64 or kind.is_integer() or kind == pl.Boolean):
                 # Going by way of text also makes a 32-bit 0.3 the same number as any other 0.3.
                 cells = self._text(rows, place).cast(pl.String)
-            plain = (
-                cells if mark == "." else cells.str.replace(".", "?", literal=True).str.replace(",", ".", literal=True)
-            )
+            plain = cells
+            if mark == "," and not (kind.is_numeric() or kind == pl.Boolean):
+                plain = cells.str.replace(".", "?", literal=True).str.replace(",", ".", literal=True)
             size = rows.select(pl.len()).collect().item() if self._size is None else self._size
             values, unread, others, done = np.empty(size), [np.zeros(0, int)], [pl.Series([], dtype=pl.String)], 0
             query = rows.select(number=plain.cast(pl.Float64, strict=False), cell=cells)
@@ -87,6 +80,8 @@ class FrameCells:
 
     def first(self, place: int, pattern: str, unless: str) -> tuple[int, str] | None:
         with self._reading() as rows:
+            if rows.collect_schema()[str(place)].is_numeric():
+                return None
             cells = rows.select(cell=self._text(rows, place).cast(pl.String)).with_row_index()
             is_wanted = pl.col("cell").str.contains(pattern) & ~pl.col("cell").str.contains(unless)
             found = cells.filter(is_wanted).head(1).collect(engine="streaming")
@@ -122,57 +117,24 @@ def delimited_cells(name: str, source: Path | bytes, separator: str, skipped_lin
     return FrameCells(name, scan, source if isinstance(source, Path) else None)
 
 
-def _typed(name: str, rows: pl.LazyFrame, request: Request, path: Path | None = None) -> Sheet:
+def _typed(name: str, rows: pl.LazyFrame, path: Path | None = None) -> Sheet:
     headers = rows.collect_schema().names()
     numbered = rows.select(pl.nth(place).alias(str(place)) for place in range(len(headers)))
-    sheet = Sheet(name, name, headers, FrameCells(name, lambda labelled: numbered, path))
-    for column in request.columns:
-        sheet.header_for(column)
-    return sheet
+    return Sheet(name, name, headers, FrameCells(name, lambda labelled: numbered, path))
 
 
-def read_parquet(path: Path, request: Request) -> Sheet:
+def read_parquet(path: Path) -> Sheet:
     try:
-        return _typed(path.name, pl.scan_parquet(path.resolve(), glob=False), request, path.resolve())
+        return _typed(path.name, pl.scan_parquet(path.resolve(), glob=False), path.resolve())
     except pl.exceptions.PolarsError as error:
         raise BayesError(f"{path.name} is not a Parquet file that can be read") from error
 
 
-def from_frame(frame: Any, name: str, request: Request) -> Sheet:
-    """From polars, pandas, or a dictionary of columns."""
-    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        try:  # A query is run just once, since its rows need not come in the same order twice.
-            return _typed(name, frame.lazy().collect().lazy(), request)
-        except (pl.exceptions.PolarsError, OSError) as error:
-            raise BayesError(f"cannot read {name}: {str(error).strip().splitlines()[0][:200]}") from error
-    if not hasattr(frame, "items"):
-        raise BayesError(f"{name} is not a data frame", "pass one in from Python, as in run(text, df=frame)")
-    indexes = [values.index for _, values in frame.items() if hasattr(values, "iloc")]
-    if not all(indexes[0].equals(each) for each in indexes):
-        raise BayesError(f"the columns of {name} have different indexes", "join them in one data frame first")
-    series = [_series(str(header), values) for header, values in frame.items()]
-    if len({len(each) for each in series}) != 1 or len({each.name for each in series}) < len(series):
-        raise BayesError(f"the columns of {name} must have one length and different names")
-    return _typed(name, pl.LazyFrame(series), request)
-
-
-def _series(header: str, values: Any) -> pl.Series:
-    if isinstance(values, pl.Series):
-        return values.alias(header)
-    array = np.array(np.ma.getdata(values), ndmin=1)
-    if array.ndim > 1:
-        return pl.Series(header, [[None]] * len(array))  # Refused only if it is used.
-    is_absent = np.ma.getmaskarray(values) if np.ma.isMaskedArray(values) else np.zeros(len(array), bool)
-    if hasattr(values, "isna"):
-        is_absent = np.asarray(values.isna())
-    if array.dtype.kind in "fiub":
-        return pl.Series(header, array).scatter(np.flatnonzero(is_absent), None)
-    cells = [
-        None if gone or cell is np.ma.masked else cell for cell, gone in zip(array.tolist(), is_absent, strict=True)
-    ]
-    if all(isinstance(cell, bool | np.bool_ | None) for cell in cells):
-        return pl.Series(header, [cell if cell is None else bool(cell) for cell in cells], pl.Boolean)
-    return pl.Series(header, [cell if cell is None else str(cell) for cell in cells], pl.String)
+def from_polars(frame: pl.DataFrame | pl.LazyFrame, name: str) -> Sheet:
+    try:  # A query is run just once, since its rows need not come in the same order twice.
+        return _typed(name, frame.lazy().collect().lazy())
+    except (pl.exceptions.PolarsError, OSError) as error:
+        raise BayesError(f"cannot read {name}: {str(error).strip().splitlines()[0][:200]}") from error
 
 
 def as_frame(columns: Mapping[str, Sequence[Any]]) -> pl.DataFrame:

@@ -1,44 +1,93 @@
 """Which rows are positives and which are negatives. That is never guessed."""
 
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from bayesdsl.data.sheet import Sheet, label_of, quoted
+from bayesdsl import limits
+from bayesdsl.data.advice import means_no_value
+from bayesdsl.data.cells import Cell
+from bayesdsl.data.sheet import Labels, Sheet, quoted
 from bayesdsl.errors import BayesError, suggestion
 from bayesdsl.symbolic.scalars import Array
 
-_SELF_EVIDENT = [("1", "0"), ("true", "false"), ("yes", "no"), ("positive", "negative")]
+_SELF_EVIDENT = [("yes", "no"), ("positive", "negative"), ("1", "0")]  # True and false are 1 and 0.
 
 
 class Classes(NamedTuple):
-    """For each class, its label, if any row has it, and a mask. `why_left_out` is about the other rows."""
+    """For each class, its labels that some row has, and a mask. `why_left_out` is about the other rows."""
 
     labels: list[str | None]
     rows: list[Array]
     why_left_out: str
 
 
-def classes_of(sheet: Sheet, outcome: str, positive: str | None, negative: str | None) -> Classes:
-    labels = sheet.labels(outcome)
+def classes_of(sheet: Sheet, outcome: str, positive: Sequence[Cell], negative: Sequence[Cell]) -> Classes:
+    """`positive` and `negative` are the labels that the user has named, if any."""
+    positives, negatives = ([sheet.label_meant(outcome, each) for each in given] for given in (positive, negative))
+    pairs = [(sheet.label_meant(outcome, one), sheet.label_meant(outcome, other)) for one, other in _SELF_EVIDENT]
+    labels = _own_labels(sheet, outcome, positives, negatives, pairs)
     found = labels.spellings
     has = f"the labels in {outcome} are {quoted(list(found.values()))}"
     if not found:
         raise BayesError(f"{sheet.name} has people of neither class: {has}")
-    named = [label_of(each) for each in (positive, negative) if each is not None]
-    for given in (each for each in (positive, negative) if each is not None and label_of(each) not in found):
-        # A file may hold one class alone, but a label that is nearly the one that it holds is a slip.
-        if len(found) > 1 or (found.keys().isdisjoint(named) and (len(named) > 1 or suggestion(given, found))):
-            raise BayesError(f'no row has the label "{given}": {has}')
-    if positive is None:
-        positive = next((pair[0] for pair in _SELF_EVIDENT if found.keys() <= set(pair)), None)
-    if positive is None or (negative is not None and label_of(negative) == label_of(positive)):
-        raise BayesError(f"which label is positive? {has}", 'say so with positive="..."')
-    others = [label for label in found if label != label_of(positive)]
-    if negative is None and len(others) > 1:
+    if both := [label for label in positives if label in negatives]:
+        raise BayesError(f'"{found.get(both[0], both[0])}" cannot be both positive and negative', "keep it in one")
+    unnamed = [label for label in found if label not in positives + negatives]
+    for given, own in ((positive, positives), (negative, negatives)):
+        for spelling, label in zip(given, own, strict=True):
+            # A file may lack a grade, or a whole class. But beside a label that was not named, that may be a slip.
+            may_be_slip = (positives and negatives) or (len(found) > 1 and found.keys().isdisjoint(own))
+            if label not in found and unnamed and (may_be_slip or suggestion(label, unnamed)):
+                raise BayesError(f'no row has the label "{spelling}": {has}')
+    positives = positives or next(([pair[0]] for pair in pairs if found.keys() <= set(pair)), [])
+    if not positives or positives[0] in negatives:
+        hint = _advice_on_labels(labels) if len(found) > 2 else 'say so with positive="..."'
+        raise BayesError(f"which label is positive? {has}", hint)
+    others = [label for label in found if label not in positives]
+    if not negatives and len(others) > 1:
         row = sheet.row_number(sorted(int(labels.rows(label).argmax()) for label in others[:8])[1])
-        raise BayesError(
-            f"there is a third label, as in row {row}: {has}",
-            'correct it, or add negative="..." to leave out the other rows',
-        )
-    chosen = [label_of(positive), next(iter(others), "") if negative is None else label_of(negative)]
-    why = f"their {outcome} cell is blank" + (" or has another label" if len(others) > 1 else "")
-    return Classes([found.get(label) for label in chosen], [labels.rows(label) for label in chosen], why)
+        raise BayesError(f"there is a third label, as in row {row}: {has}", _advice_on_labels(labels))
+    chosen = [positives, negatives or others or [""]]
+    return Classes(
+        [", ".join(found[label] for label in each if label in found) or None for each in chosen],
+        [reduce(or_, map(labels.rows, each)) for each in chosen],
+        f"their {outcome} cell is blank" + (" or has another label" if set(others) - set(chosen[1]) else ""),
+    )
+
+
+def _own_labels(
+    sheet: Sheet, outcome: str, positives: list[str], negatives: list[str], pairs: Sequence[tuple[str, str]]
+) -> Labels:
+    """A mark for missing scores, such as 0, does not take a class away."""
+    sheet.keep(outcome, positives + negatives)
+    labels = sheet.labels(outcome)
+    kept, marked = set(labels.spellings), labels.marked_missing
+    if not marked or negatives or len(kept - set(positives)) > (not positives):
+        return labels
+    # Without the marked rows, there is one class at most.
+    for pair in map(set, pairs):
+        if pair <= kept | marked.keys() and (kept <= pair or kept <= set(positives)) and pair - set(positives):
+            sheet.keep(outcome, pair)
+            return sheet.labels(outcome)
+    if not positives:
+        return labels
+    mark = next(iter(marked.values()))
+    raise BayesError(
+        f'"{mark}" in {outcome} could be the label of the negatives, or mean that the outcome is missing',
+        f'name the negatives\' label, as in negative="{mark}"',
+    )
+
+
+def _advice_on_labels(labels: Labels) -> str:
+    """Leaving out the mild or doubtful cases flatters a test, so that is never offered."""
+    found = labels.spellings
+    if len(found) > limits.LEVELS_IN_A_COLUMN:
+        return "outcome= names the column that says who is positive, not a column of scores"
+    if marks := [spelling for spelling in found.values() if means_no_value(spelling)]:
+        return f'if "{marks[0]}" means that the outcome is not known, add missing="{marks[0]}"'
+    grades = sorted(int(label) for label in found if label.isdecimal() and len(label) < 3)
+    if len(grades) == len(found) and grades[0] <= 1 and grades[-1] - grades[0] <= len(grades):
+        return f"if these are grades, list all that count as positive, as in positive={grades[1:]}"
+    return "correct the file, or give every label its class, with lists: positive=[...] negative=[...]"

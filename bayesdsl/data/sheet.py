@@ -3,19 +3,20 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesdsl import progress
 from bayesdsl.data.advice import advice_on
-from bayesdsl.data.cells import NOTHING, Cells
+from bayesdsl.data.cells import NOTHING, Cell, Cells
 from bayesdsl.data.numerals import OTHER_MARK, Bound, Form, Numeral, in_doubt, numeral, showing
 from bayesdsl.errors import BayesError, listed, suggestion
 from bayesdsl.symbolic.scalars import Array
 
-_MISSING = ("", "na", "n/a", "nan", "+nan", "-nan")
+MISSING = ("", "na", "n/a", "nan", "+nan", "-nan")
+_TRUTHS = {"true": "1", "false": "0"}
 _NO_VALUE = Numeral(math.nan)
 # The plain numbers that mean the same beside a cell of this form, and what to do about any other.
 _MIXTURES = {
@@ -29,10 +30,11 @@ def folded(text: object) -> str:
     return " ".join(unicodedata.normalize("NFC", str(text)).split()).strip('"\ufeff').casefold()
 
 
-def label_of(text: str) -> str:
-    """A spreadsheet may save the label 1 as 1.0."""
-    whole, mark, places = folded(text).replace(",", ".").partition(".")
-    return whole if mark and whole.lstrip("-").isdigit() and not places.strip("0") else folded(text)
+def label_of(cell: Cell) -> str:
+    """A spreadsheet may save the label 1 as 1.0, or as TRUE."""
+    text = folded(cell)
+    whole, mark, places = text.replace(",", ".").partition(".")
+    return whole if mark and whole.lstrip("-").isdigit() and not places.strip("0") else _TRUTHS.get(text, text)
 
 
 class Scores(NamedTuple):
@@ -48,6 +50,7 @@ class Labels(NamedTuple):
     spellings: Mapping[str, str]
     of_code: Sequence[str | None]
     codes: Array
+    marked_missing: Mapping[str, str]  # The spellings of the labels that `missing=` took away.
 
     def rows(self, label: str | None) -> Array:
         """A mask. None stands for a missing label."""
@@ -57,10 +60,20 @@ class Labels(NamedTuple):
 
 
 class Sheet:
-    """`marks` are the decimal marks that the file may use, with the likelier first."""
+    """`marks` are the decimal marks that the file may use, with the likelier first.
+
+    `value_labels` has, for the place of a column of codes, the words that they stand for.
+    """
 
     def __init__(
-        self, name: str, description: str, headers: Sequence[str], cells: Cells, first_row: int = 1, marks: str = "."
+        self,
+        name: str,
+        description: str,
+        headers: Sequence[str],
+        cells: Cells,
+        first_row: int = 1,
+        marks: str = ".",
+        value_labels: Mapping[int, Mapping[Cell, str]] = {},
     ) -> None:
         self.name = name
         self.description = description
@@ -68,7 +81,9 @@ class Sheet:
         self._cells = cells
         self._first_row = first_row
         self._marks = marks
-        self.missing = list(_MISSING)
+        self._value_labels = value_labels
+        self._kept: dict[int, set[str]] = {}
+        self.missing: Sequence[Cell] = ()  # The marks that the user has named, beside the usual ones.
         self.decimal: str | None = None  # The mark that the user has named.
 
     def row_number(self, index: int) -> int:
@@ -87,15 +102,53 @@ class Sheet:
         progress.report(f"reading {self.name}")
         return self.headers.index(self.header_for(column))
 
+    def _words(self, place: int) -> dict[str, str]:
+        return {label_of(code): words for code, words in self._value_labels.get(place, {}).items() if words.strip()}
+
+    def label_meant(self, column: str, given: Cell) -> str:
+        """The label that the user names, by itself or by its code."""
+        words, label = self._words(self.place(column)), label_of(given)
+        by_code = label_of(words.get(label, label))
+        if label not in map(label_of, words.values()):
+            return by_code
+        if by_code != label and not isinstance(given, str):
+            message = f'in {column}, {given} is the code of "{words[label]}", and also a label'
+            raise BayesError(message, "name the label that you mean, in quotation marks")
+        return label
+
+    def keep(self, column: str, labels: Iterable[str]) -> None:
+        """In this column, these labels do not mean that a cell is missing."""
+        self._kept.setdefault(self.place(column), set()).update(filter(None, labels))
+
+    def _missing_in(self, place: int) -> set[str]:
+        """The marks for a missing cell. A code is missing if its words are, and the other way round."""
+        words = self._words(place)
+        marks = {*MISSING, *map(folded, self.missing), *map(label_of, self.missing)}
+        marks |= {code for code in words if label_of(words[code]) in marks}
+        kept = self._kept.get(place, ())
+        return {mark for mark in marks if label_of(words.get(label_of(mark), mark)) not in kept}
+
     def labels(self, column: str) -> Labels:
-        cells, missing = self._cells.coded(self.place(column)), set(map(label_of, self.missing))
-        of_code = [None if (label := label_of(each)) in missing else label for each in cells.spellings]
-        pairs = sorted((each.strip(), label) for each, label in zip(cells.spellings, of_code, strict=True) if label)
-        return Labels({label: spelling for spelling, label in pairs}, of_code, cells.codes)
+        place = self.place(column)
+        cells, words, missing = self._cells.coded(place), self._words(place), self._missing_in(place)
+        of_code: list[str | None] = []
+        kept, marked = [], {}
+        for cell in cells.spellings:
+            label = code = label_of(cell)
+            if code in words:
+                cell, label = words[code], label_of(words[code])
+            of_code.append(None if code in missing else label)
+            if code not in missing:
+                kept.append((cell.strip(), label))
+            elif code not in MISSING:
+                marked[label] = cell.strip()
+        return Labels({label: spelling for spelling, label in sorted(kept)}, of_code, cells.codes, marked)
 
     def texts(self, column: str) -> list[str]:
-        cells = self._cells.coded(self.place(column))
-        return [cells.spellings[code].strip() for code in cells.codes]
+        place = self.place(column)
+        cells, words = self._cells.coded(place), self._words(place)
+        spellings = [(words.get(label_of(cell), cell) if words else cell).strip() for cell in cells.spellings]
+        return [spellings[code] for code in cells.codes]
 
     def filled_rows(self) -> Array:
         return self._cells.filled()
@@ -104,8 +157,9 @@ class Sheet:
         """In the `used` rows, a cell that is not a number, a limit such as <0.5, or missing is an error."""
         place = self.place(column)
         mark = self.decimal or (self._shown_mark(place) if len(self._marks) > 1 else None) or self._marks[0]
+        missing = self._missing_in(place)
         values, unread, others = self._cells.numerals(place, mark)
-        read = [_NO_VALUE if folded(text) in self.missing else numeral(text, mark) for text in others.spellings]
+        read = [_NO_VALUE if folded(text) in missing else numeral(text, mark) for text in others.spellings]
         found = [each or _NO_VALUE for each in read]
         values[unread] = others.each([each.value for each in found], float)
 
@@ -130,7 +184,7 @@ class Sheet:
         if len(rows_with([each.bound is not Bound.EXACT for each in found])):
             bounds = np.zeros(len(values), np.int8)
             bounds[unread] = others.each([each.bound for each in found], np.int8)
-        for code in self._missing_codes(mark):
+        for code in self._missing_codes(missing, mark):
             values[(values == code) if bounds is None else (values == code) & (bounds == Bound.EXACT)] = np.nan
         for form in _MIXTURES:
             if len(rows := rows_with([each.form is form for each in found])):
@@ -153,7 +207,8 @@ class Sheet:
             raise self._doubtful_mark(column, doubtful[0], mark or self._marks[0])
         is_count = (values >= 0) & (values < 2**53) & (values == np.floor(values))
         if len(wrong := np.flatnonzero(used & ~is_count)):
-            raise self._bad_cell(column, wrong[0], "is not a count of people")
+            fault = "is missing, but a count is needed" if np.isnan(values[wrong[0]]) else "is not a count of people"
+            raise self._bad_cell(column, wrong[0], fault)
         return np.where(is_count, values, 0).astype(np.int64)
 
     def _shown_mark(self, place: int) -> str | None:
@@ -161,9 +216,9 @@ class Sheet:
         clear = self._cells.first(place, showing(self._marks), in_doubt())
         return next(mark for mark in self._marks if re.search(showing(mark), clear[1])) if clear else None
 
-    def _missing_codes(self, mark: str) -> set[float]:
+    def _missing_codes(self, missing: Iterable[str], mark: str) -> set[float]:
         """Such as -99, which also stands for -99.0."""
-        codes = (numeral(text, each) for text in self.missing for each in {mark, "."})
+        codes = (numeral(text, each) for text in missing for each in {mark, "."})
         return {code.value for code in codes if code and code == Numeral(code.value)}
 
     def _check_unmixed(self, column: str, form: Form, rows: Array, values: Array, used: Array) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from bayesdsl.data import delimited
+from bayesdsl.data.formats import delimited
 
 
 @pytest.fixture(params=["small", "large"])

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from bayesdsl import BayesError
-from bayesdsl.data import delimited
+from bayesdsl.data.formats import delimited
 from bayesdsl.data.headers import Request
 from tests.support import error, value
 
@@ -18,9 +18,9 @@ pytestmark = pytest.mark.usefixtures("size")
 def sheet_of(folder):
     def written(cells, separator="\t", **settings):
         (folder / "t.csv").write_text(f"y{separator}x\n" + "".join(f'1{separator}"{x}"\n' for x in cells), "utf-8")
-        sheet = delimited.read(folder / "t.csv", Request(["y"]))
+        sheet = delimited.read("t.csv", folder / "t.csv", Request(["y"]))
         sheet.decimal = settings.get("decimal")
-        sheet.missing += settings.get("missing", [])
+        sheet.missing = settings.get("missing", [])
         return sheet, np.ones(len(cells), bool)
 
     return written

@@ -13,7 +13,8 @@ import pytest
 import xlsxwriter
 
 from bayesdsl import BayesError
-from bayesdsl.data import delimited, frames
+from bayesdsl.data import frames
+from bayesdsl.data.formats import delimited
 from bayesdsl.data.headers import Request
 from tests.support import error, value
 
@@ -108,7 +109,7 @@ ODD_CELLS = ['"', '5" x', '"a\nb"', ' "q"', '"a"b', "\r", '""', '"x""y"', "#c", 
 
 def read(path):
     try:
-        sheet = delimited.read(path, Request(["y"], "y"))
+        sheet = delimited.read(path.name, path, Request(["y"], "y"))
     except BayesError as caught:
         return caught.message
     found, filled = [sheet.headers], sheet.filled_rows()
@@ -126,8 +127,8 @@ def test_polars_and_python_give_the_same_result(folder, monkeypatch):
     monkeypatch.setattr(
         frames, "delimited_cells", lambda *given, real=frames.delimited_cells: quick.append(1) or real(*given)
     )
-    for _ in range(300):
-        separator, ending = draw.choice(",;\t"), draw.choice(["\n", "\n", "\r\n", "\r"])
+    for _ in range(400):
+        separator, ending = draw.choice(",;\t "), draw.choice(["\n", "\n", "\r\n", "\r"])
         cells = draw.sample(CELLS, 4) + draw.sample(ODD_CELLS, draw.random() < 0.3)
         widths = draw.choice([[3], [3], [3, 3, 2, 0], [4], [3, 3, 3, 4]])
 

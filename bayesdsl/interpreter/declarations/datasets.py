@@ -9,9 +9,10 @@ import numpy as np
 from bayesdsl import limits
 from bayesdsl.answers import Answer, AnswerKind, lead
 from bayesdsl.data import opening
+from bayesdsl.data.cells import Cell
 from bayesdsl.data.headers import Request
 from bayesdsl.data.outcomes import classes_of
-from bayesdsl.data.sheet import Sheet, folded
+from bayesdsl.data.sheet import Sheet
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.declarations.definitions import define
 from bayesdsl.interpreter.declarations.rows import FileRows
@@ -20,7 +21,7 @@ from bayesdsl.interpreter.expressions.declared_tests import count_from, counted,
 from bayesdsl.interpreter.scopes.environment import Declared
 from bayesdsl.interpreter.scopes.fields import CELLS, FILE_FIELDS, Fields
 from bayesdsl.interpreter.scopes.scope import Recipe, Scope
-from bayesdsl.interpreter.scopes.values import FRAME, NUMBER, Items
+from bayesdsl.interpreter.scopes.values import FRAME, NUMBER, TEXT, Items, Value, plain_number
 from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import RatedTest
 from bayesdsl.model.plans.strategies import Test
@@ -28,40 +29,45 @@ from bayesdsl.model.population import CLASSES
 from bayesdsl.model.statistics.rates import Count, sample_share
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.printing import written
-from bayesdsl.syntax.ast import Name
+from bayesdsl.symbolic.scalars import is_infinite, to_float
 
 
 def _opened(execution: Execution, fields: Fields, request: Request) -> Sheet:
+    if (decimal := fields.text("decimal")) not in (None, ".", ","):
+        raise BayesError('decimal is "." or ","', span=fields.given["decimal"].span)
     sheet = _found(execution, fields, request)
-    sheet.decimal = fields.text("decimal")
-    if (mark := _label(fields, "missing")) is not None:
-        sheet.missing.append(folded(mark))
+    sheet.decimal, sheet.missing = decimal, _labels(fields, "missing")
+    for column in request.columns:
+        sheet.header_for(column)
     return sheet
 
 
 def _found(execution: Execution, fields: Fields, request: Request) -> Sheet:
     if "frame" in fields:
-        from bayesdsl.data.frames import from_frame
-
-        fields.only(
-            [name for name in fields.given if name in ("frame", "missing") or name not in FILE_FIELDS], "beside frame="
-        )
-        return from_frame(fields.evaluate("frame", FRAME).table, fields.given["frame"].value.span.text, request)
+        takes = ("frame", "missing", "decimal")
+        fields.only([name for name in fields.given if name in takes or name not in FILE_FIELDS], "beside frame=")
+        return opening.from_frame(fields.evaluate("frame", FRAME).table, fields.given["frame"].value.span.text)
     fields.need("file")
     fields.text("file")
     sheet = (
         fields.whole("sheet", 1) if "sheet" in fields and NUMBER.holds(fields.value("sheet")) else fields.text("sheet")
     )
-    request = request._replace(sheet=sheet, encoding=fields.text("encoding"), decimal=fields.text("decimal"))
+    header = [TEXT.check(each, fields.given["columns"].value.span) for each in fields.items("columns")]
+    request = request._replace(sheet=sheet, encoding=fields.text("encoding"), header=header or None)
     return opening.from_file(execution.path(fields.given["file"].value), request)
 
 
-def _label(fields: Fields, name: str) -> str | None:
-    node = fields.given[name].value if name in fields else None
-    if node and not (isinstance(node, Name) and node.name.casefold() not in ("true", "false")):
-        value = fields.value(name)
-        return written(value) if NUMBER.holds(value) or isinstance(value, bool) else fields.text(name)
-    return fields.text(name)
+def _labels(fields: Fields, name: str) -> list[Cell]:
+    def label(value: Value) -> Cell:
+        if isinstance(value, bool):
+            return written(value)
+        span = fields.given[name].value.span
+        if not NUMBER.holds(value):
+            return TEXT.check(value, span)
+        number = plain_number(value, span)
+        return int(number) if not is_infinite(number) and number % 1 == 0 else to_float(number)
+
+    return list(map(label, fields.items(name)))
 
 
 def data(execution: Execution) -> Answer:
@@ -69,7 +75,7 @@ def data(execution: Execution) -> Answer:
     fields.need("outcome")
     columns = [column for name in ("outcome", "count", "weight") if (column := fields.text(name)) is not None]
     sheet = _opened(execution, fields, Request(columns, columns[0]))
-    classes = classes_of(sheet, columns[0], _label(fields, "positive"), _label(fields, "negative"))
+    classes = classes_of(sheet, columns[0], _labels(fields, "positive"), _labels(fields, "negative"))
     rows = FileRows(execution.statement.names[0].name, sheet, classes, fields)
     define(execution, Declared.DATA, rows)
     return rows.summary()

@@ -24,11 +24,12 @@ class FieldSpec(NamedTuple):
 
 
 _FILE = [
-    FieldSpec("file", "a local CSV, TSV, Excel or Parquet file, relative to the script"),
+    FieldSpec("file", "a local file (text, workbook, Parquet, JSON Lines, SPSS, Stata or SAS), relative to the script"),
     FieldSpec("frame", "a data frame passed in from Python, in place of a file"),
     FieldSpec("sheet", "a workbook's sheet, by name or number"),
     FieldSpec("encoding", 'a text file\'s encoding, such as "cp1250"'),
-    FieldSpec("missing", 'one more way that the file marks a missing cell, such as "." or "NULL"'),
+    FieldSpec("missing", 'how else the file marks a missing cell, such as "." or [-99, "NULL"]'),
+    FieldSpec("columns", 'the names of all the columns of a file with no header, as in ["score", "status"]'),
     FieldSpec("decimal", 'the decimal mark, "." or ",", where a file leaves that in doubt'),
 ]
 CELLS = (("tp", "fn", "positives"), ("fp", "tn", "negatives"))  # For each class: flagged, not flagged, and all.
@@ -92,8 +93,8 @@ FIELDS = {
     StatementKind.DATA: [
         *_FILE,
         FieldSpec("outcome", "the column that says who is positive"),
-        FieldSpec("positive", "the label of the positives"),
-        FieldSpec("negative", "the label of the negatives; rows with any other are left out"),
+        FieldSpec("positive", "the label of the positives, or a list of labels"),
+        FieldSpec("negative", "the label of the negatives, or a list; rows with any other are left out"),
         FieldSpec("count", "the column that says how many people a row stands for"),
         FieldSpec("weight", "the column of each row's weight, which is not a count and gives no intervals"),
     ],
@@ -203,12 +204,25 @@ class Fields:
     def numbers(self, name: str) -> list[Real]:
         return [plain_number(item, self.given[name].value.span) for item in self.evaluate(name, LIST).values]
 
+    def items(self, name: str) -> Sequence[Value]:
+        """For a field that takes text or numbers: one, or a list."""
+        if name not in self:
+            return []
+        self._check_quoted(name)
+        value = self.value(name)
+        if LIST.holds(value) and not value.values:
+            raise BayesError(f"{name} is an empty list", "fill it, or remove it", self.given[name].span)
+        return value.values if LIST.holds(value) else [value]
+
     def text(self, name: str) -> str | None:
         if name not in self:
             return None
-        node = self.given[name].value
-        if isinstance(node, Name) and not (
-            self.scope.environment.names.get(node.name) or node.name in self.scope.locals
-        ):
-            raise BayesError(f"{node.name} is not declared", f'text goes in quotes: {name}="{node.name}"', node.span)
+        self._check_quoted(name)
         return self.evaluate(name, TEXT)
+
+    def _check_quoted(self, name: str) -> None:
+        node = self.given[name].value
+        if not isinstance(node, Name) or node.name.casefold() in ("true", "false"):
+            return
+        if not (self.scope.environment.names.get(node.name) or node.name in self.scope.locals):
+            raise BayesError(f"{node.name} is not declared", f'text goes in quotes: {name}="{node.name}"', node.span)

@@ -18,6 +18,10 @@ def _has_lone_return(chunk: bytes) -> bool:
     return b"\r" in chunk and chunk.count(b"\r") != chunk.count(b"\r\n")
 
 
+def _is_padded(chunk: bytes) -> bool:
+    return any(each in b"\n" + chunk + b"\n" for each in (b"  ", b"\t", b"\n ", b" \n", b" \r"))
+
+
 def _skeleton(chunk: bytes, separator: int) -> bytes | None:
     """The separators and line ends alone, or None unless each quotation mark stands at the edge of a one-line cell."""
     data = np.frombuffer(chunk, np.uint8)
@@ -44,8 +48,11 @@ def regular_width(file: BinaryIO, skipped_lines: int, separator: str, header_wid
         whole_lines = chunk if chunk.endswith(b"\n") else chunk + b"\n"
         if _has_lone_return(chunk) or (skeleton := _skeleton(whole_lines, ord(separator))) is None:
             return None
+        if separator == " " and _is_padded(chunk):
+            return None
         line = skeleton[: skeleton.index(b"\n") + 1]
         is_even = skeleton == line * (len(skeleton) // len(line))
         widths |= {len(line)} if is_even else {len(each) + 1 for each in set(skeleton[:-1].split(b"\n"))}
     widest = max([header_width, *widths])
-    return widest if widths and (widest == header_width or len(widths) == 1) else None
+    may_be_ragged = widest == header_width and separator != " "
+    return widest if widths and (may_be_ragged or widths == {widest}) else None

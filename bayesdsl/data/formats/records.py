@@ -14,7 +14,20 @@ class Record(NamedTuple):
     end: int | None
 
 
+def _spaced(line: str, start: int) -> Record:
+    """Any run of spaces and tabs is one separator, and no cell runs over a line's end."""
+    line = line.replace("\t", " ").strip(" ")
+    if '"' not in line:
+        return Record([cell for cell in line.split(" ") if cell], start + 1)
+    try:
+        return Record(next(csv.reader([line], delimiter=" ", skipinitialspace=True, strict=True)), start + 1)
+    except csv.Error:
+        return Record([], None)
+
+
 def record_at(lines: Sequence[str], start: int, separator: str, strict: bool = False) -> Record:
+    if separator == " ":
+        return _spaced(lines[start], start)
     if '"' not in lines[start]:
         return Record(lines[start].split(separator), start + 1)
     following = (lines[place] + "\n" if place < len(lines) else "" for place in range(start, len(lines) + 1))
@@ -39,7 +52,7 @@ def rows_of(name: str, lines: Sequence[str], start: int, separator: str, width: 
         if end is None or (end > start + 1 and _takes_in_rows(lines[start:end], separator, len(cells))):
             # Programs that write tabs seldom quote, and a mark by itself means "ditto" or inches.
             cells = lines[start].split(separator)
-            if len(cells) > width or not (separator == "\t" or '"' in map(str.strip, cells)):
+            if len(cells) > width or separator == " " or not (separator == "\t" or '"' in map(str.strip, cells)):
                 fault = "is never closed" if end is None else f"takes in the rows down to line {end}"
                 hint = 'close it, or if it is part of the text, write the cell as "5"" tall"'
                 raise BayesError(f"cannot read {name}: a quotation mark in line {start + 1} {fault}", hint)

@@ -4,34 +4,53 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from importlib.util import find_spec
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from bayesdsl import files
 from bayesdsl.data.cells import Cells, RowCells, is_filled
-from bayesdsl.data.headers import HEAD_ROWS, Request, is_header, no_header
-from bayesdsl.data.records import record_at, rows_of
-from bayesdsl.data.regular import chunks, regular_width
+from bayesdsl.data.formats.records import record_at, rows_of
+from bayesdsl.data.formats.regular import chunks, regular_width
+from bayesdsl.data.headers import HEAD_ROWS, Request, check_given_header, is_header, no_header
 from bayesdsl.data.sheet import Sheet, folded
 from bayesdsl.errors import BayesError
 from bayesdsl.threads import threads
 
 LARGE_BYTES = 1 << 20  # Below this, splitting takes less time than loading polars.
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _DECIMAL_MARKS = {",": ".", ";": ",."}
+_NOT_TEXT = {
+    b"PK\3\4": "a .xlsx, .ods or .zip file",
+    b"\xd0\xcf\x11\xe0": "a .xls file",
+    b"\x1f\x8b": "a .gz file",
+    b"PAR1\x15": "a .parquet file",
+    b"$FL2@": "a .sav file",
+    b"<stata_dta>": "a .dta file",
+    b"%PDF-": "a .pdf file",
+}
 _NAMES_A_ROW = re.compile(
     r"(.*[\W_])?(id|no|nr|n|num|number|row|index|obs|case|subj(ect)?|sample|record|patient|participant)\W*"
 )
 
 
 class _Header(NamedTuple):
-    """It runs from line `start` to the line before `end`, counting from 0."""
+    """It runs from line `start` to the line before `end`, counting from 0. One that the user gives has no lines."""
 
     names: list[str]
     separator: str
     start: int
     end: int
+
+    @property
+    def first_row(self) -> int:
+        """The number of the first row of data, as a spreadsheet would show it."""
+        return self.start + 2 if self.end else 1
+
+
+def _opened(source: Path | bytes) -> BinaryIO:
+    return source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
 
 
 def _lines(data: bytes, encoding: str, name: str) -> list[str]:
@@ -43,19 +62,31 @@ def _lines(data: bytes, encoding: str, name: str) -> list[str]:
     return io.StringIO(text.removeprefix("\ufeff"), newline=None).read().removesuffix("\n").split("\n")
 
 
-def _header(name: str, lines: Sequence[str], columns: Sequence[str]) -> _Header:
-    def candidates(start: int) -> Iterator[_Header]:
-        for separator in _SEPARATORS:
-            names, end = record_at(lines, start, separator)
-            # Only well-formed quotation marks may wrap a header, so that a stray one in a title cannot swallow it.
-            if end == start + 1 or (end and record_at(lines, start, separator, strict=True).end):
-                yield _Header(names, separator, start, end)
+def _candidates(lines: Sequence[str], separator: str) -> Iterator[_Header]:
+    for start in range(len(lines))[:HEAD_ROWS]:
+        names, end = record_at(lines, start, separator)
+        # Only well-formed quotation marks may wrap a header, so that a stray one in a title cannot swallow it.
+        if end == start + 1 or (end and record_at(lines, start, separator, strict=True).end):
+            yield _Header(names, separator, start, end)
 
-    starts = range(len(lines))[:HEAD_ROWS]
-    for start in starts:
-        if found := [each for each in candidates(start) if is_header(each.names, columns)]:
-            return max(found, key=lambda each: len(each.names))
-    raise no_header(name, (each.names for start in starts for each in candidates(start)), columns)
+
+def _header(name: str, lines: Sequence[str], request: Request) -> _Header:
+    candidates = {separator: list(_candidates(lines, separator)) for separator in _SEPARATORS}
+    heads = {separator: [each.names for each in own] for separator, own in candidates.items()}
+    # The separators that split most of the rows. Titles and labels have spaces too, so those come last.
+    likely = [each for each, head in heads.items() if 2 * sum(len(row) > 1 for row in head) > sum(map(is_filled, head))]
+    if given := request.header:
+        separator = max(likely or heads, key=lambda each: any(len(row) == len(given) for row in heads[each]))
+        check_given_header(name, heads[separator], given)
+        return _Header(list(given), separator, 0, 0)
+    firsts = [
+        next((each for each in own if is_header(each.names, heads[separator], request.columns)), None)
+        for separator, own in candidates.items()
+        if separator != " " or separator in likely
+    ]
+    if not any(firsts):
+        raise no_header(name, heads[likely[0]] if likely else chain(*heads.values()), request.columns)
+    return min(filter(None, firsts), key=lambda each: (each.separator == " ", each.start, -len(each.names)))
 
 
 def _too_wide(name: str, row: int) -> BayesError:
@@ -70,9 +101,12 @@ def _split_in_python(name: str, lines: Sequence[str], header: _Header) -> tuple[
     """The cells, and how many a row has: more than the header only if every row has that many."""
     rows = partial(rows_of, name, lines, header.end, header.separator, len(header.names))
     first_of_width: dict[int, int] = {}
-    for number, row in enumerate(rows(), header.start + 2):
+    for number, row in enumerate(rows(), header.first_row):
         if len(row) not in first_of_width and is_filled(row):
             first_of_width[len(row)] = number
+    if header.separator == " " and (short := [at for width, at in first_of_width.items() if width < len(header.names)]):
+        hint = "between spaces, an empty cell cannot be told from the next one: write NA for it"
+        raise BayesError(f"row {short[0]} of {name} has fewer cells than the header", hint)
     wide = [number for width, number in first_of_width.items() if width > len(header.names)]
     if wide and len(first_of_width) > 1:
         raise _too_wide(name, wide[0])
@@ -82,7 +116,7 @@ def _split_in_python(name: str, lines: Sequence[str], header: _Header) -> tuple[
 def _split_in_polars(name: str, source: Path | bytes, header: _Header) -> tuple[Cells, int] | None:
     """The same, or None unless the file is so regular that polars must split it as `rows_of` does."""
 
-    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file, threads(1) as pool:
+    with _opened(source) as file, threads(1) as pool:
         looking = pool.submit(regular_width, file, header.end, header.separator, len(header.names))
         from bayesdsl.data.frames import delimited_cells  # polars loads meanwhile.
 
@@ -106,7 +140,9 @@ def _names_for_wide_rows(
     names, first = header.names, cells.coded(0)
     row_names = [first.spellings[code].strip() for code in first.codes[cells.filled()]]
     readings = []
-    if width == len(names) + 1 and len(set(row_names)) == len(row_names) and (is_quoted or header.separator != ","):
+    # One more cell may also come from a decimal comma, or from a space in a date.
+    is_plain = header.separator != "," and (header.separator != " " or not _NAMES_A_ROW.fullmatch(folded(names[0])))
+    if header.end and width == len(names) + 1 and len(set(row_names)) == len(row_names) and (is_quoted or is_plain):
         readings.append(["", *names])
     if not any(holds(place, r"\S") for place in range(len(names), width)):
         # Between commas, two columns of digits could be one of decimals that has pushed an empty column out.
@@ -120,26 +156,29 @@ def _names_for_wide_rows(
     is_counting = is_as_r_writes and row_names == [str(number) for number in range(1, len(row_names) + 1)]
     if len(readings) == 1 or (readings and is_counting and not _NAMES_A_ROW.fullmatch(folded(names[0]))):
         return readings[0]
-    raise _too_wide(name, header.start + 2 + int(cells.filled().argmax()))
+    raise _too_wide(name, header.first_row + int(cells.filled().argmax()))
 
 
-def read(path: Path, request: Request) -> Sheet:
-    name, is_large = path.name, path.stat().st_size > LARGE_BYTES
-    with path.open("rb") as file:
+def read(name: str, source: Path | bytes, request: Request) -> Sheet:
+    size = source.stat().st_size if isinstance(source, Path) else len(source)
+    is_large = size > LARGE_BYTES and find_spec("polars") is not None
+    with _opened(source) as file:
         head = next(chunks(file), b"")
         # The first stretch that is not plain ASCII shows the encoding. An even length splits no UTF-16 character.
         sample = next((chunk for chunk in chunks(file) if not chunk.isascii()), b"") if head.isascii() else head
     sample += b"\0" * (len(sample) % 2) if sample.startswith(b"\xff\xfe") else b""
+    if packing := next((kind for start, kind in _NOT_TEXT.items() if head.startswith(start)), None):
+        raise BayesError(f"{name} is not text, but {packing}", "give it the name that goes with its format")
     encoding = request.encoding or files.encoding_of(sample, name)
     split = None
     # polars takes a file that starts with x^ for compressed data, so it is never shown such a header.
     if is_large and encoding.replace("-", "_").lower() in ("utf_8", "utf8") and not head.startswith(b"x^"):
         lines = _lines(head, encoding, name)
-        header = _header(name, lines, request.columns)
-        split = _split_in_polars(name, path.resolve(), header)
+        header = _header(name, lines, request)
+        split = _split_in_polars(name, source, header)
     if split is None:
-        lines = _lines(path.read_bytes(), encoding, name)
-        header = _header(name, lines, request.columns)
+        lines = _lines(source.read_bytes() if isinstance(source, Path) else source, encoding, name)
+        header = _header(name, lines, request)
         if is_large:
             split = _split_in_polars(name, "\n".join([*["-"] * header.end, *lines[header.end :], ""]).encode(), header)
     cells, width = split or _split_in_python(name, lines, header)
@@ -147,7 +186,8 @@ def read(path: Path, request: Request) -> Sheet:
     if width > len(names):
         is_quoted = next(filter(None, lines[header.end :]), "").startswith('"')
         names = _names_for_wide_rows(name, cells, width, header, request, is_quoted)
-    details = f"separated by {_SEPARATORS[separator]}, header in row {header.start + 1}"
+    details = f"separated by {_SEPARATORS[separator]}, "
+    details += f"header in row {header.start + 1}" if header.end else "with no header"
     details += ", with a name before each row" if names != header.names else ""
     marks = _DECIMAL_MARKS.get(separator, ".,")
-    return Sheet(name, f"{name} ({details})", names, cells, header.start + 2, marks)
+    return Sheet(name, f"{name} ({details})", names, cells, header.first_row, marks)
