@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar, overload
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar, overload
 from bayesdsl.model.measures import PLAIN, Style
 from bayesdsl.model.provenance import Note
 from bayesdsl.model.statistics.rates import Count
+from bayesdsl.model.vocabulary import Vocabulary
 from bayesdsl.solver.results import Interval, Range
 from bayesdsl.source import Span
 from bayesdsl.symbolic.formula import Number
@@ -91,6 +93,11 @@ class Stretch(NamedTuple):
     exact: bool = True
 
 
+@dataclass(frozen=True)
+class Advice(Note):
+    """What to type next. It is for whoever is at work, so a report leaves it out."""
+
+
 Inline = str | Note | Amount | Math | Stretch
 
 
@@ -138,6 +145,7 @@ class Series(NamedTuple):
     points: Sequence[tuple[float, float]]
     mark: Mark = Mark.LINE
     goes_with_the_last: bool = False  # Then it has the same colour.
+    is_upright: bool = False  # Then it marks values of x, and runs the chart's whole height.
 
 
 def outlines(series: Series) -> list[list[tuple[float, float]]]:
@@ -193,6 +201,14 @@ Picture = Chart | Tree | Forest
 Block = Paragraph | Table | Picture
 
 
+def relabelled(picture: Picture, vocabulary: Vocabulary) -> Picture:
+    if isinstance(picture, Forest):
+        return picture._replace(rows=[(vocabulary.spelt(label), row) for label, row in picture.rows])
+    if isinstance(picture, Chart):
+        return picture._replace(x_label=vocabulary.spelt(picture.x_label), y_label=vocabulary.spelt(picture.y_label))
+    return picture
+
+
 class Answer:
     """`facts` are the answer's keys in JSON, and `value` is what a Python program gets."""
 
@@ -206,6 +222,7 @@ class Answer:
         self.facts = dict(facts or {})
         self.value = value
         self.notes: list[Paragraph] = []
+        self.vocabulary = Vocabulary()
         self.appendix: list[Table] = []  # For programs alone.
 
 

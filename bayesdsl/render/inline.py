@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from typing import ClassVar
 
 from bayesdsl import progress
 from bayesdsl.answers import Amount, Inline, Math, Stretch, Table
 from bayesdsl.model.measures import COUNT, SHARE
 from bayesdsl.model.provenance import Note
+from bayesdsl.model.vocabulary import Vocabulary
+from bayesdsl.render.notations import Worded
 from bayesdsl.solver.results import Range
 from bayesdsl.symbolic.formula import Node, Radical
 from bayesdsl.symbolic.printing import Notation, Readable
@@ -14,6 +17,8 @@ from bayesdsl.symbolic.rounding import decimal_text, exact_text, percent_text, r
 from bayesdsl.symbolic.scalars import Real, Undefined, is_infinite, to_float
 
 _SMALL_TABLE = 60
+_TRUE_DIGITS = 10
+TYPESET_SIGNS = {"==": "=", "<=": "≤", ">=": "≥"}
 
 
 def _numbers(part: Inline | None) -> list[Real]:
@@ -29,8 +34,21 @@ def _numbers(part: Inline | None) -> list[Real]:
     return [value for value in values if isinstance(value, Fraction | float)]
 
 
+def _without_noise(value: Real) -> Real:
+    """A share at a cut that was found numerically has only so many true digits."""
+    return float(f"{value:.{_TRUE_DIGITS}g}") if type(value) is float else value
+
+
 class Inliner:
-    notation: Notation = Readable()
+    notation_kind: type[Worded] = Worded
+    signs: ClassVar = {"==": "="}  # Between plain numbers.
+
+    def __init__(self, vocabulary: Vocabulary | None = None) -> None:
+        self.vocabulary = vocabulary or Vocabulary()
+        self.notation = self.notation_kind(self.vocabulary)
+
+    def spelt(self, text: str) -> str:
+        return self.words(self.vocabulary.spelt(text))
 
     def words(self, text: str) -> str:
         return text
@@ -75,9 +93,9 @@ class Inliner:
 
     def piece(self, part: Inline | None, rivals: Sequence[Real]) -> str:
         if part is None or isinstance(part, str):
-            return self.words(part or "")
+            return self.spelt(part or "")
         if isinstance(part, Note):
-            return self.words(part.text)
+            return self.spelt(part.text)
         if isinstance(part, Math):
             return self._formula(part.value)
         if isinstance(part, Stretch):
@@ -101,11 +119,14 @@ class Inliner:
         if isinstance(value, Undefined) or is_infinite(value):
             return Readable().write(value), None
         assert isinstance(value, Fraction | float)
+        is_approximate = isinstance(value, float) and not isinstance(value, Radical)
+        if is_approximate and amount.style == SHARE:
+            value, rivals = _without_noise(value), list(map(_without_noise, rivals))
         size = to_float(value)
         close = [rival for rival in rivals if rival is not value and abs(to_float(rival) - size) <= 0.02 * abs(size)]
         shown = rounded(value, 3 if amount.style == SHARE else 4, close)
         text = percent_text(shown) if amount.style == SHARE else decimal_text(shown, grouped=amount.style == COUNT)
-        mark = "≈" if isinstance(value, float) and not isinstance(value, Radical) else ""
+        mark = "≈" if is_approximate else ""
         longest = 9 if amount.style == SHARE else 15
         exact = short_exact_text(value, shown, longest) if amount.exact else None
         return mark + text, exact
@@ -124,12 +145,12 @@ class Inliner:
             ]
             ends, signs = [end for end, _ in pairs], [sign for _, sign in pairs]
         if not ends:
-            return self.words(f"every {stretch.variable}")
+            return self.spelt(f"every {stretch.variable}")
 
         def arranged(texts: Sequence[str], notation: Notation | None = None) -> str:
             name = notation.name(stretch.variable) if notation else stretch.variable
             first, last = (
-                notation.sign(sign).replace("==", "=") if notation else f" {sign.replace('==', '=')} "
+                notation.sign(sign).replace("==", "=") if notation else f" {self.signs.get(sign, sign)} "
                 for sign in (signs[0], signs[-1])
             )
             return (texts[0] + first if len(texts) == 2 else "") + name + last + texts[-1]
@@ -139,7 +160,7 @@ class Inliner:
             return mark + self.math(arranged([self.notation.write(end) for end in ends], self.notation))
         decimals, exact = zip(*(self._number(end, stretch, rivals) for end in ends), strict=True)
         text = arranged(decimals).replace("= ≈", "≈ ") if interval.is_point else arranged(decimals)
-        return self.words(
+        return self.spelt(
             text + _beside((lambda texts: texts[0]) if interval.is_point else arranged, exact, ends, True)
         )
 

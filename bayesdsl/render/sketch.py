@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from bayesdsl.answers import Chart, Forest, Mark, Picture, Series, Tree, Whisker, outlines
+from bayesdsl.answers import Chart, Forest, Mark, Picture, Series, Tree, Whisker, relabelled
 from bayesdsl.render.inline import Inliner
-from bayesdsl.render.layout.axes import axis_label, chart_axes, forest_axis, is_drawable
-from bayesdsl.render.layout.regions import crossings
+from bayesdsl.render.layout.axes import axis_label, chart_axes, forest_axis, traced
+from bayesdsl.render.layout.regions import Outline, crossings
 from bayesdsl.render.terminal import Terminal, width_of, wrapped
+from bayesdsl.symbolic import tolerances
 
 _COLOURS = ["34", "33", "32", "35", "36", "31"]
 _MARKERS = "*o+x#@"
@@ -18,9 +19,17 @@ _DOT_BITS = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]]  # Braille has 
 
 
 def sketch(picture: Picture, inliner: Inliner, terminal: Terminal) -> Iterator[str]:
+    picture = relabelled(picture, inliner.vocabulary)
     if isinstance(picture, Forest):
         return _forest(picture, terminal)
-    return _tree(picture, "", "", inliner, terminal) if isinstance(picture, Tree) else _chart(picture, terminal)
+    if isinstance(picture, Tree):
+        return chain(_title(picture, terminal), _tree(picture, "", "", inliner, terminal))
+    return _chart(picture, terminal)
+
+
+def _title(picture: Picture, terminal: Terminal) -> list[str]:
+    lines = wrapped(terminal.safe(picture.title), terminal.width) if picture.title else ()
+    return [terminal.styled(each, "heading") for each in lines]
 
 
 def _tree(tree: Tree, start: str, indent: str, inliner: Inliner, terminal: Terminal) -> Iterator[str]:
@@ -49,7 +58,7 @@ def _forest(forest: Forest, terminal: Terminal) -> Iterator[str]:
         text = " " * first + line * (middle - first) + ("|" if forest.as_bars else "o") + line * (last - middle)
         return (text if forest.as_bars else f"{whisker.point:5.3f} {text}").ljust(room)
 
-    yield from (terminal.styled(each, "heading") for each in wrapped(terminal.safe(forest.title), terminal.width))
+    yield from _title(forest, terminal)
     for label, (_, row) in zip(labels, forest.rows, strict=True):
         yield (label + " " * (margin - width_of(label)) + "".join(map(drawn, row))).rstrip()
     indent = "" if forest.as_bars else " " * 6
@@ -72,7 +81,7 @@ class _Canvas:
         self.cells: dict[tuple[int, int], tuple[str, str]] = {}
 
     def _scaled(self, point: tuple[float, float]) -> tuple[float, float]:
-        x, y = self.across.share(point[0]), self.up.share(point[1])
+        x, y = point
         return x * (self.columns - 1) + 0.5, (1 - y) * (self.rows - 1) + 0.5
 
     def _mark(self, x: float, y: float, marker: str, colour: str) -> None:
@@ -84,25 +93,24 @@ class _Canvas:
         self.cells[cell] = marker, colour
 
     def draw(self, series: Series, marker: str, colour: str) -> None:
-        if series.mark is Mark.AREA:
-            for outline in outlines(series):
-                corners = [self._scaled((self.across.clamped(x), self.up.clamped(y))) for x, y in outline]
-                for row in range(self.rows):
-                    ends = crossings(min(max(row + 0.5, 0.51), self.rows - 0.51), corners)
-                    for column in range(self.columns):
-                        if bisect_left(ends, min(max(column + 0.5, 0.51), self.columns - 0.51)) % 2:
-                            self.cells[column, row] = marker, colour
-            return
-        logs = self.across.is_log, self.up.is_log
-        points = [self._scaled(x) if all(map(is_drawable, x, logs)) else (math.nan, math.nan) for x in series.points]
-        for (x1, y1), (x2, y2) in pairwise([*points, (math.nan, math.nan)]):
-            steps = (
-                0 if series.mark is Mark.POINTS or math.isnan(x2 + x1) else int(4 * max(abs(x2 - x1), abs(y2 - y1))) + 1
-            )
-            if not math.isnan(x1):
-                self._mark(x1, y1, marker, colour)
-            for step in range(1, steps):
-                self._mark(x1 + (x2 - x1) * step / steps, y1 + (y2 - y1) * step / steps, marker, colour)
+        for run in traced(series, self.across, self.up):
+            points = list(map(self._scaled, run))
+            if series.mark is Mark.AREA:
+                self._fill(points, marker, colour)
+                continue
+            for x, y in points:
+                self._mark(x, y, marker, colour)
+            for (x1, y1), (x2, y2) in pairwise(points if series.mark is not Mark.POINTS else []):
+                steps = int(4 * max(abs(x2 - x1), abs(y2 - y1))) + 1
+                for step in range(1, steps):
+                    self._mark(x1 + (x2 - x1) * step / steps, y1 + (y2 - y1) * step / steps, marker, colour)
+
+    def _fill(self, corners: Outline, marker: str, colour: str) -> None:
+        for row in range(self.rows):
+            ends = crossings(min(max(row + 0.5, 0.51), self.rows - 0.51), corners)
+            for column in range(self.columns):
+                if bisect_left(ends, min(max(column + 0.5, 0.51), self.columns - 0.51)) % 2:
+                    self.cells[column, row] = marker, colour
 
 
 def _tick(value: float) -> str:
@@ -125,20 +133,18 @@ def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
         }[series.mark]
         canvas.draw(series, marker, colour)
         legend[id(series)] = marker, colour, terminal.safe(series.label)
-    for heading in filter(None, (chart.title, axis_label(chart.y_label, canvas.up))):
-        yield from (
-            terminal.styled(line, "heading" if heading is chart.title else "")
-            for line in wrapped(terminal.safe(heading), terminal.width)
-        )
+    yield from _title(chart, terminal)
+    yield from wrapped(terminal.safe(axis_label(chart.y_label, canvas.up)), terminal.width)
     for row in range(canvas.rows):
         is_ticked = row * 2 % (canvas.rows - 1) == 0
         label = _tick(canvas.up.value(1 - row / (canvas.rows - 1))) + " +" if is_ticked else "|"
         cells = (terminal.styled(*canvas.cells.get((column, row), (" ", ""))) for column in range(canvas.columns))
         yield f"{label:>12}{''.join(cells)}".rstrip()
-    ticks = chart.x_names or [_tick(canvas.across.value(share)) for share in (0, 0.5, 1)]
-    axis = ""
-    for place, tick in enumerate(ticks):
-        start = min(place * (canvas.columns - 1) // (len(ticks) - 1) - len(tick) // 2, canvas.columns - len(tick))
+    axis, across = "", canvas.across
+    values = across.ticks(5) if across.is_log else [across.value(share) for share in (0, 0.5, 1)]
+    for value, tick in enumerate(chart.x_names) if chart.x_names else ((each, _tick(each)) for each in values):
+        tick, place = terminal.safe(tick), int(across.share(value) * (canvas.columns - 1) + tolerances.NEAR)
+        start = min(place - len(tick) // 2, canvas.columns - len(tick))
         axis = axis.ljust(start) + tick if not axis or start > len(axis) else axis
     yield " " * 11 + "+" + "-" * canvas.columns
     yield " " * 12 + axis

@@ -5,7 +5,8 @@ from html import escape
 
 from bayesdsl.answers import Picture
 from bayesdsl.render.layout import FILE_WIDTH, PAGE_WIDTH, laid_out
-from bayesdsl.render.layout.scene import FONT_SIZE, Dot, Label, Patch, Point, Scene, Shape, Stroke
+from bayesdsl.render.layout.axes import Point
+from bayesdsl.render.layout.scene import FONT_SIZE, Dot, Label, Patch, Scene, Shape, Stroke
 from bayesdsl.render.terminal import Terminal
 
 

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from bayesdsl import limits
 from bayesdsl.answers import Amount, Answer, AnswerKind, Block, Paragraph, Role, Table
 from bayesdsl.errors import BayesError
+from bayesdsl.model.vocabulary import Vocabulary
 from bayesdsl.render.inline import Inliner
+from bayesdsl.render.notations import WordedUnicode
 from bayesdsl.render.terminal import GLUE, Terminal, width_of, wrapped
 from bayesdsl.source import Span
-from bayesdsl.symbolic.printing import Unicode
 
 _INDENTS = {Role.NOTE: "  ", Role.CODE: "    ", Role.EQUATION: "    "}
 
 
 class _Plain(Inliner):
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, terminal: Terminal, vocabulary: Vocabulary) -> None:
+        super().__init__(vocabulary)
         self.terminal = terminal
 
     def words(self, text: str) -> str:
@@ -33,9 +35,9 @@ class TextFormat:
         self._was_long: bool | None = None
 
     def answer(self, answer: Answer) -> Iterator[str]:
-        inliner = _Plain(self.terminal)
+        inliner = _Plain(self.terminal, answer.vocabulary)
         if answer.kind is AnswerKind.DERIVATION:  # Elsewhere formulas are written so that they can be pasted back.
-            inliner.notation = Unicode()
+            inliner.notation = WordedUnicode(answer.vocabulary)
         is_long = len(answer.blocks) > 1 or not isinstance(answer.blocks[0], Paragraph)
         if self._was_long is not None and (is_long or self._was_long):
             yield ""
@@ -84,7 +86,7 @@ def _table(table: Table, inliner: Inliner, terminal: Terminal) -> Iterator[str]:
         else None
     )
     rows = list(inliner.rows(table, indices))
-    headers = [inliner.words(header) for header in table.headers]
+    headers = [inliner.spelt(header) for header in table.headers]
     columns = list(zip(*rows, strict=True)) or [()] * len(headers)
     sample = table.rows[: limits.ROWS_SAMPLED]
     is_numeric = [place > 0 and any(isinstance(row[place], Amount) for row in sample) for place in range(len(headers))]

@@ -6,6 +6,7 @@ from itertools import groupby
 from bayesdsl.answers import Answer, AnswerKind, Inline, Math, Paragraph, equation, say
 from bayesdsl.errors import listed
 from bayesdsl.model.performance import Performance
+from bayesdsl.model.vocabulary import P1, P2, Term
 from bayesdsl.reports.solutions import with_roots_named
 from bayesdsl.solver.derivation import Step
 from bayesdsl.symbolic.formula import Condition, Formula, Node, Number, Symbol, Truth, unguarded
@@ -29,7 +30,8 @@ def _rates(use: Performance) -> Iterator[Step]:
         "the product rule" if isinstance(use.p1, Formula) and use.p1.op == "*" else "adding up a product for each way"
     )
     reason = f"The chance of a positive call comes by {ways}, {why}."
-    yield from (Step(reason, rate, f"{name}({use.name})") for name, rate in (("p1", use.p1), ("p2", use.p2)))
+    for name, rate in ((P1, use.p1), (P2, use.p2)):
+        yield Step(reason, rate, Term(f"{name}({use.name})", f"{name.in_words}({use.name})"))
 
 
 def steps_from_the_people(worked: Sequence[tuple[str, str, Number | Truth, Performance]]) -> Iterator[Step]:

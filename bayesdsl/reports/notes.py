@@ -8,6 +8,7 @@ from bayesdsl.errors import listed
 from bayesdsl.model.measures import COUNT, PLAIN, SHARE
 from bayesdsl.model.population import BASE_RATE, PEOPLE
 from bayesdsl.model.provenance import Constraint, Counted, Given, Note, Provenance, Traces
+from bayesdsl.model.vocabulary import vocabulary_of
 from bayesdsl.reports.phrases import amount, joined
 from bayesdsl.symbolic.formula import Symbol, symbols_in
 from bayesdsl.symbolic.printing import written
@@ -27,6 +28,7 @@ def with_notes(answer: Answer, traces: Traces) -> Answer:
     """Leaving out what the answer's own paragraphs have said."""
     if answer.kind is AnswerKind.DECLARATION:
         return answer
+    answer.vocabulary = vocabulary_of(answer.span.text, traces)
     if Counted() in traces and answer.kind in _REPORTS:
         answer.blocks = list(map(_without_fractions, answer.blocks))
     said = [part for block in answer.blocks if isinstance(block, Paragraph) for part in block.parts]

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
-from bayesdsl.answers import Amount, Inline, phrase
+from bayesdsl.answers import Advice, Amount, Inline, phrase
 from bayesdsl.errors import listed
 from bayesdsl.model import measures
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE, Measure
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, ERRORS, Costs
+from bayesdsl.model.provenance import Provenance
 from bayesdsl.reports.phrases import amount, base_rate, settled
 from bayesdsl.symbolic.formula import Number, Relation, Truth, all_of, compare, has_unknowns, maximum, symbols_in
 from bayesdsl.symbolic.scalars import HALF, ZERO, Undefined
 
-ERRORS_ALIKE = "This counts a miss and a false alarm alike. To weigh them, declare costs, as in: costs fp=1 fn=10"
+ERRORS_ALIKE = "This counts a miss and a false alarm alike."
+WEIGH_THEM = Advice("To weigh them, declare costs, as in: costs fp=1 fn=10")
 
 
 def _choice(condition: Truth, if_true: str, if_false: str, otherwise: str) -> str:
@@ -38,6 +40,11 @@ class Yardstick:
 
     def no_test(self, use: Performance) -> list[Inline]:
         raise NotImplementedError
+
+    def leave_caveat(self, provenance: Provenance) -> None:
+        if self.caveat:
+            provenance.note(self.caveat)
+            provenance.leave(WEIGH_THEM)
 
     def is_ahead_if(self, use: Performance) -> Truth:
         """The same as `condition`, as two comparisons that are straight lines in P."""

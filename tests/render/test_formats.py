@@ -71,8 +71,10 @@ def test_text_stays_text_in_html_and_its_pictures(awkward):
 def test_mathematics_is_set_for_each_format():
     script = "test T; derive solve ppv(T) > 1/2 for P"
     assert "P·T.p1" in printed(script)[0]
-    assert r"\frac{\mathrm{T.p2}}{\mathrm{T.p1} + \mathrm{T.p2}}" in printed(script, "markdown")[0]
-    assert "<mfrac><mrow><mi>T.p2</mi></mrow>" in printed(script, "html")[0]
+    assert r"\frac{p_{2,T}}{p_{1,T} + p_{2,T}}" in printed(script, "markdown")[0]
+    assert (
+        "<mfrac><mrow><msub><mi>p</mi><mrow><mn>2</mn><mo>,</mo><mi>T</mi></mrow></msub>" in printed(script, "html")[0]
+    )
 
 
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])

@@ -19,6 +19,7 @@ from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES, nobody
 from bayesdsl.model.provenance import Counted, Input
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.model.statistics.rates import Count, Rate, count_behind, sample_share
+from bayesdsl.model.vocabulary import Declaration
 from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Number, absolute, compare, divide
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Undefined
 from bayesdsl.syntax.ast import Chain, Field, StatementKind
@@ -63,6 +64,7 @@ def declared_test(definition: Definition, scope: Scope) -> Test:
     name, statement = definition.name, definition.written
     fields = Fields.of(statement, scope)
     fields.only(_INLINE_FIELDS, "without file=")
+    scope.provenance.leave(Declaration(name, tuple(each.key.span.text for each in statement.fields)))
 
     def rate(among: int, declared: Number | None) -> Number:
         letter, slot = RateSymbol.named(name, among), rate_slot(name, among)

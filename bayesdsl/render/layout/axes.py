@@ -1,12 +1,17 @@
 """The ends and ticks of a picture's axes, for every way of drawing it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from bayesdsl.answers import Chart, Forest
+from bayesdsl.answers import Chart, Forest, Mark, Series, outlines
 from bayesdsl.symbolic import tolerances
+
+Point = tuple[float, float]
+
+_PIECES = 60  # A line that crosses a whole log axis bends in so many places.
 
 
 class Axis(NamedTuple):
@@ -23,6 +28,9 @@ class Axis(NamedTuple):
         if not self.is_log:
             return (value - self.low) / (self.high - self.low)
         return -math.inf if value <= 0 else (math.log(value) - math.log(self.low)) / self._log_span
+
+    def holds(self, value: float) -> bool:
+        return -tolerances.FILLED <= self.share(value) <= 1 + tolerances.FILLED
 
     def clamped(self, value: float) -> float:
         return value if math.isnan(value) else min(max(value, self.low), self.high)
@@ -58,7 +66,7 @@ class Axis(NamedTuple):
         return next(each * power for each in (1, 2, 5, 10) if each * power >= least)
 
     def _within(self, values: Iterable[float]) -> list[float]:
-        return [each for each in values if -tolerances.NEAR <= self.share(each) <= 1 + tolerances.NEAR]
+        return [each for each in values if self.holds(each)]
 
 
 def tick_text(value: float) -> str:
@@ -69,7 +77,7 @@ def tick_text(value: float) -> str:
 
 
 def axis_label(label: str, axis: Axis) -> str:
-    return f"{label} (log scale)" if axis.is_log else label
+    return (label or "value") + (" (log scale)" if axis.is_log else "")
 
 
 def is_drawable(value: float, is_log: bool = False) -> bool:
@@ -89,9 +97,39 @@ def chart_axes(chart: Chart) -> tuple[Axis, Axis]:
     logs = chart.log_x, chart.log_y
     if chart.frame:
         return _spanning(chart.frame[0], logs[0]), _spanning(chart.frame[1], logs[1])
-    points = [point for series in chart.series for point in series.points if all(map(is_drawable, point, logs))]
+    points = [(x, y) for series in chart.series for x, y in series.points if is_drawable(x) and is_drawable(y)]
     return _spanning([x for x, _ in points], logs[0]), _spanning([y for _, y in points], logs[1])
 
 
 def forest_axis(forest: Forest) -> Axis:
     return _spanning(forest.ends or [end for _, row in forest.rows for whisker in row for end in whisker])
+
+
+def _bent(points: Sequence[Point], axes: Sequence[Axis]) -> Iterator[Point]:
+    """A straight line is a curve on a log axis, so it gets points along the way."""
+    yield points[0]
+    for start, end in pairwise(points):
+        stops: set[float] = set()
+        for axis, first, last in zip(axes, start, end, strict=True):
+            if axis.is_log and first != last and math.isfinite(first + last):
+                low, high = (axis.share(axis.clamped(each)) for each in (first, last))
+                pieces = math.ceil(abs(high - low) * _PIECES)
+                values = (axis.value(low + (high - low) * piece / pieces) for piece in range(pieces + bool(pieces)))
+                stops.update((value - first) / (last - first) for value in values)
+        for stop in sorted(each for each in stops if 0 < each < 1):
+            yield start[0] + (end[0] - start[0]) * stop, start[1] + (end[1] - start[1]) * stop
+        yield end
+
+
+def traced(series: Series, across: Axis, up: Axis) -> Iterator[list[Point]]:
+    """Each unbroken run or outline, as shares of the axes. What lies beyond them is cut off."""
+    if series.is_upright:
+        foot = min(y for _, y in series.points)
+        series = series._replace(points=[(x, up.low if y == foot else up.high) for x, y in series.points])
+    for run in outlines(series):
+        points = _bent(run, (across, up)) if (across.is_log or up.is_log) and series.mark is not Mark.POINTS else run
+        stretches = groupby(
+            points, key=lambda at: series.mark is Mark.AREA or (across.holds(at[0]) and up.holds(at[1]))
+        )
+        for stretch in (stretch for is_shown, stretch in stretches if is_shown):
+            yield [(across.share(across.clamped(x)), up.share(up.clamped(y))) for x, y in stretch]

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby
+from itertools import count
 from typing import NamedTuple
 
-from bayesdsl.answers import Chart, Mark, Series, outlines
-from bayesdsl.render.layout.axes import axis_label, chart_axes, is_drawable
+from bayesdsl.answers import Chart, Mark, Series
+from bayesdsl.render.layout.axes import Point, axis_label, chart_axes, traced
 from bayesdsl.render.layout.regions import roomiest_spot
 from bayesdsl.render.layout.rulers import AXIS_OPACITY, GRID_OPACITY, Ruler, numbered
 from bayesdsl.render.layout.scene import (
@@ -20,7 +20,6 @@ from bayesdsl.render.layout.scene import (
     Dot,
     Label,
     Patch,
-    Point,
     Scene,
     Shape,
     Stroke,
@@ -89,15 +88,7 @@ def _pens(chart: Chart) -> Iterator[_Pen]:
 
 
 def _drawn(series: Series, pen: _Pen, across: Ruler, up: Ruler) -> Iterator[Shape]:
-    if series.mark is Mark.AREA:
-        runs = [
-            [(across.at(across.axis.clamped(x)), up.at(up.axis.clamped(y))) for x, y in outline]
-            for outline in outlines(series)
-        ]
-    else:
-        logs = across.axis.is_log, up.axis.is_log
-        stretches = groupby(series.points, key=lambda point: all(map(is_drawable, point, logs)))
-        runs = [[(across.at(x), up.at(y)) for x, y in run] for is_shown, run in stretches if is_shown]
+    runs = [[(across.along(x), up.along(y)) for x, y in run] for run in traced(series, across.axis, up.axis)]
     for run in runs:
         yield from pen.draw(run)
     if pen.tag and (spot := roomiest_spot(runs, FONT_SIZE)):
@@ -143,5 +134,9 @@ def chart_scene(chart: Chart, width: int) -> Scene:
     if [each.label for each in chart.series] != [chart.y_label]:
         legend, height = _legend([(series.label, pen) for series, pen in penned], height + 6, width)
         shapes += legend
-    said = [chart.title, f"{chart.y_label} against {chart.x_label}", ", ".join(each.label for each in chart.series)]
+    said = [
+        chart.title,
+        f"{axis_label(chart.y_label, y_axis)} against {chart.x_label}",
+        ", ".join(each.label for each in chart.series),
+    ]
     return Scene(width, height + MARGIN, shapes, ". ".join(filter(None, said)))

@@ -21,7 +21,10 @@ class Ruler(NamedTuple):
     end: float
 
     def at(self, value: float) -> float:
-        return self.start + (self.end - self.start) * self.axis.share(value)
+        return self.along(self.axis.share(value))
+
+    def along(self, share: float) -> float:
+        return self.start + (self.end - self.start) * share
 
     def _choices(self, names: Sequence[str]) -> Iterator[Ticks]:
         if names:

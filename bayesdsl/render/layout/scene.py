@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from bayesdsl.render.layout.axes import Point
 from bayesdsl.render.terminal import Terminal, width_of, wrapped
 
-Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 
 FONT_SIZE = 13

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bayesdsl.answers import Tree
 from bayesdsl.render.inline import Inliner
+from bayesdsl.render.layout.axes import Point
 from bayesdsl.render.layout.scene import (
     BAD,
     GOOD,
@@ -12,7 +13,6 @@ from bayesdsl.render.layout.scene import (
     LINE_HEIGHT,
     MARGIN,
     Patch,
-    Point,
     Scene,
     Shape,
     Stroke,

@@ -1,7 +1,7 @@
 """The base rates at which a test beats no test. Every report that gives them gets them here."""
 
 from bayesdsl import solver
-from bayesdsl.answers import Inline, Math, phrase
+from bayesdsl.answers import Advice, Inline, Math, phrase
 from bayesdsl.errors import BayesError
 from bayesdsl.model.measures import SHARE, worthwhile_miss_costs
 from bayesdsl.model.performance import Performance
@@ -54,7 +54,7 @@ def where_it_helps(subject: TestSubject) -> list[Inline]:
         solution = base_rates_where(subject, yardstick)
         stretch = _as_stretch(solution, yardstick) if len(solution.cases) == 1 else []
     except BayesError:
-        return ["No formula gives its range of base rates; sweep shows it."]
+        return ["No formula gives its range of base rates. ", Advice("Use sweep to see it.")]
     if not solution.cases:
         is_invalid = settled(compare(">", use.p1, use.p2)) is False
         return [
@@ -63,7 +63,9 @@ def where_it_helps(subject: TestSubject) -> list[Inline]:
             ", since it flags negatives at least as often as positives." if is_invalid else ".",
         ]
     if not stretch:
-        return [f"For the base rates at which it is {yardstick.condition.name}, ask `breakeven {subject.name}`."]
+        return [
+            Advice(f"For the base rates at which it is {yardstick.condition.name}, ask `breakeven {subject.name}`.")
+        ]
     only = " only" if yardstick is BY_ERRORS and not yardstick.is_ahead(use) else ""
     if (when := solution.cases[0].when) is not True:
         return phrase("{}{} for {}, provided that {}.", start, only, stretch, Math(when))

@@ -12,7 +12,7 @@ from bayesdsl.reports.of_tests.base_rates import base_rates_where, doubt_of_vali
 from bayesdsl.reports.phrases import amount, interval_amount
 from bayesdsl.reports.solutions import over_ranges, solution_facts, solution_paragraphs
 from bayesdsl.reports.subject import SAMPLED, TestSubject
-from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS, ERRORS_ALIKE
+from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS, ERRORS_ALIKE, WEIGH_THEM
 from bayesdsl.solver.results import Case, Solution
 from bayesdsl.symbolic.formula import UNIT, clamped, has_unknowns
 
@@ -51,7 +51,7 @@ def break_even_report(subject: TestSubject) -> Answer:
         blocks = [*opening, *blocks]
         facts["worthwhile"] = solution_facts(worthwhile)
     else:
-        blocks.append(say(ERRORS_ALIKE))
+        blocks.append(say(ERRORS_ALIKE, " ", WEIGH_THEM))
     use.read_rates()
     if subject.is_counted and not has_unknowns(use.p1, use.p2):
         blocks.insert(1, say(doubt_of_validity(subject), _sampling_error(subject)))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 
 from bayesdsl import solver
-from bayesdsl.answers import Amount, Answer, AnswerKind, Inline, Paragraph, Table, lead, phrase, say
+from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Inline, Paragraph, Table, lead, phrase, say
 from bayesdsl.errors import BayesError, Undecided, listed
 from bayesdsl.model.measures import SHARE
 from bayesdsl.model.population import BASE_RATE
@@ -33,10 +33,10 @@ def compare_tests(subjects: Sequence[TestSubject]) -> Answer:
     where, solutions = (leaders_by_subgroup(subjects), {}) if is_mixed else _where_best(subjects)
     table = Table("measures", ["Measure", *(subject.name for subject in subjects)], rows)
     note_domains(provenance, *(rate for subject in subjects for rate in (subject.use.p1, subject.use.p2)))
-    provenance.note(
-        "" if is_mixed else "These ranges set the tests against each other; breakeven sets one against no test."
-    )
-    provenance.note(subjects[0].yardstick.caveat)
+    if not is_mixed:
+        provenance.note("These ranges set the tests against each other, and not against no test.")
+        provenance.leave(Advice("To set one against no test, use breakeven."))
+    subjects[0].yardstick.leave_caveat(provenance)
     paired = [found for pair in combinations(subjects, 2) for found in _mcnemar(*pair)]
     facts = {"best_for": solutions, "mcnemar": [facts for _, facts in paired]}
     return Answer(AnswerKind.COMPARISON, [*_here(subjects), *(words for words, _ in paired), *where, table], facts)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from bayesdsl.answers import Amount, Answer, AnswerKind, Block, Inline, Table, lead, phrase
+from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Block, Inline, Table, lead, phrase
 from bayesdsl.model.measures import COUNT, MEASURE_NAMED, DoesNotApply, Measure
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.events import Event, threshold
@@ -12,6 +12,7 @@ from bayesdsl.model.plans.instruments import dropping_out
 from bayesdsl.model.plans.strategies import Branch, Strategy, Vote, called_positive, parts_of, purchases_of
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES
 from bayesdsl.model.statistics.rates import count_behind
+from bayesdsl.model.vocabulary import P1, P2, Term
 from bayesdsl.reports.of_tests.subgroups import subgroup_rows
 from bayesdsl.reports.of_tests.trees import is_a_pathway, plan_in_words
 from bayesdsl.reports.of_tests.verdicts import verdict, verdict_facts
@@ -30,8 +31,8 @@ from bayesdsl.symbolic.formula import Number, has_unknowns, subtract
 from bayesdsl.symbolic.scalars import ONE
 
 _LABELS = {
-    "p1": "Sensitivity (p1)",
-    "q2": "Specificity (q2)",
+    "p1": Term("Sensitivity (p1)", "Sensitivity"),
+    "q2": Term("Specificity (q2)", "Specificity"),
     "ppv": "Positives that are real (ppv)",
     "npv": "Negatives that are real (npv)",
     "accuracy": "Calls that are right (accuracy)",
@@ -132,11 +133,11 @@ def evaluation_report(subject: TestSubject) -> Answer:
 
 def report_for_each(name: str, uses: Sequence[Performance], labels: Sequence[str] | None) -> Answer:
     here = ["min_useful_P", "max_useful_P"] if not uses or has_unknowns(uses[0].P) else ["ppv", "npv", "gain"]
-    columns = {name: name.casefold() for name in ("p1", "p2", "d_prime", "a_prime", *here)}
+    columns = {name: name.casefold() for name in (P1, P2, "d_prime", "a_prime", *here)}
     pairs = zip(labels or [use.name for use in uses], uses, strict=True)
     rows: list[list[Inline | None]] = [[label, *cells(columns, use)] for label, use in pairs]
-    opening = f"There are {len(uses):,} tests. For the verdict on one, ask: evaluate {name}[1]"
-    return Answer(AnswerKind.TABLE, [lead(opening), Table("tests", ["Row", *columns], rows)])
+    opening = lead(f"There are {len(uses):,} tests. ", Advice(f"For the verdict on one, ask: evaluate {name}[1]"))
+    return Answer(AnswerKind.TABLE, [opening, Table("tests", ["Row", *columns], rows)])
 
 
 def table_report(subject: TestSubject) -> Answer:
@@ -146,7 +147,7 @@ def table_report(subject: TestSubject) -> Answer:
     shares = (ONE, use.called_positive, use.called_negative, use.P)
     everyone, positives, negatives, real = (amount(use.N * share, COUNT) for share in shares)
     if has_unknowns(use.P):
-        use.situation.provenance.note("For numbers, say how common positives are, as in: population P=10%")
+        use.situation.provenance.leave(Advice("For numbers, say how common positives are, as in: population P=10%"))
     words = lead(
         phrase("Among {} people given {}, ", everyone, use.name),
         phrase("{} of {} positives are real, and {} of {} negatives. ", tp, positives, tn, negatives),

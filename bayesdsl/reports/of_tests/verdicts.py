@@ -1,6 +1,6 @@
 """The plain sentences that open a report on a test."""
 
-from bayesdsl.answers import Amount, Inline, Paragraph, lead, phrase, say
+from bayesdsl.answers import Advice, Amount, Inline, Paragraph, lead, phrase, say
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.model import measures
 from bayesdsl.model.measures import SHARE
@@ -70,7 +70,8 @@ def verdict(subject: TestSubject) -> list[Paragraph]:
     if yardstick is BY_ERRORS and use.priced_tests:
         subject.provenance.note("Tests' prices are left out until there are costs of errors to set them against.")
     if use.P is BASE_RATE:
-        paragraphs.append(say("For a verdict, say how common positives are where you use it, as in: population P=10%"))
+        advice = Advice("For a verdict, say how common positives are where you use it, as in: population P=10%")
+        paragraphs.append(say(advice))
     if not has_unknowns(use.P, use.p1, use.p2):
         ends = (phrase("{} end in {}. ", amount(use.people(x), SHARE), x.name) for x in use.other_actions)
         paragraphs.append(say(*(how_many_are_real(use, call) for call in CALLS), *ends))

@@ -21,12 +21,13 @@ class Axis(NamedTuple):
     symbol: Symbol
     start: float
     end: float
+    is_log: bool
 
 
 class _Grid:
     def __init__(self, across: Axis, up: Axis) -> None:
         self.axes = across, up
-        self.xs, self.ys = (np.linspace(each.start, each.end, _FINE) for each in self.axes)
+        self.xs, self.ys = ((np.geomspace if x.is_log else np.linspace)(x.start, x.end, _FINE) for x in self.axes)
 
     def values(self, value: Number | Truth) -> Array:
         """A row for each x."""
@@ -55,7 +56,8 @@ class _Grid:
 
     def chart(self, title: str, series: Sequence[Series]) -> Chart:
         across, up = self.axes
-        return Chart(title, across.symbol.name, up.symbol.name, series, frame=(across[1:], up[1:]))
+        chart = Chart(title, across.symbol.name, up.symbol.name, series, frame=(across[1:3], up[1:3]))
+        return chart._replace(log_x=across.is_log, log_y=up.is_log)
 
 
 def _corners(path: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -1,4 +1,4 @@
-"""What goes into each kind of chart."""
+"""Curves against a variable, a test against the base rate, and ROC charts."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from bayesdsl.model.scales.scale import Scale, direction_warning
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.reports.of_tests.base_rates import base_rates_where
 from bayesdsl.reports.phrases import settled, shown
+from bayesdsl.reports.pictures.spacing import RARE, STEPS, Logs, geometric, with_logs
 from bayesdsl.reports.subject import TestSubject, View
 from bayesdsl.reports.yardsticks import BY_COSTS
 from bayesdsl.solver.results import Case, Range
@@ -24,12 +25,11 @@ from bayesdsl.symbolic.formula import Formula, Number, has_unknowns, maximum, sy
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Real, Undefined, to_float
 
-STEPS = 200
 ROC_AXES = "false positive rate (1 - specificity)", "true positive rate (sensitivity)"
 CHANCE = Series("chance", [(0, 0), (1, 1)], Mark.REFERENCE)
 
 
-def _plain(value: Number | Range) -> float:
+def as_float(value: Number | Range) -> float:
     if isinstance(value, Formula | Range):
         names = [symbol.name for symbol in symbols_in(*(value if isinstance(value, Range) else [value]))]
         raise BayesError(f"this picture needs a value for {listed(names) or 'each range'}", "give one with at")
@@ -42,7 +42,11 @@ def _lines(label: str, across: Sequence[Real], values: Sequence[Number | Confide
     ends = {" (lower)": 0, " (upper)": 1} if any(isinstance(each, Range) for each in results) else {"": 0}
     pairs = list(zip(map(float, across), results, strict=True))
     return [
-        Series(label + suffix, [(x, _plain(each[end] if isinstance(each, Range) else each)) for x, each in pairs])
+        Series(
+            label + suffix,
+            [(x, as_float(each[end] if isinstance(each, Range) else each)) for x, each in pairs],
+            goes_with_the_last=bool(end),
+        )
         for suffix, end in ends.items()
     ]
 
@@ -56,19 +60,17 @@ def curves(
     return Chart("", variable, columns[0][0] if len(columns) == 1 else "", series)
 
 
-def _checked_area(scale: Scale, situation: Situation) -> Number:
+def checked_area(scale: Scale, situation: Situation) -> Number:
     if isinstance(area := scale.area(situation), Undefined):
         raise BayesError(f"this picture needs people of both classes, and {area.reason}")
     situation.provenance.note(direction_warning(scale, situation).strip())
     return area
 
 
-def distributions(scale: Scale, situation: Situation) -> Chart:
-    _checked_area(scale, situation)
-    positives, negatives, edges = scale.distributions()
-    series = [Series("positives", positives), Series("negatives", negatives)]
-    heights = "share of the class in each band" if edges else "density"
-    return Chart(f"Scores on {scale.name}", "score", heights, series, x_names=list(map(written, edges)))
+def upright(label: str, places: Sequence[float], bottom: float, top: float, mark: Mark) -> Series:
+    """A line at one place, or a band between two."""
+    corners = [*((x, bottom) for x in places), *((x, top) for x in places[::-1])]
+    return Series(label, corners, mark, is_upright=True)
 
 
 def _where_ahead(subject: TestSubject) -> list[tuple[float, float]]:
@@ -77,42 +79,52 @@ def _where_ahead(subject: TestSubject) -> list[tuple[float, float]]:
         match base_rates_where(subject, subject.yardstick).cases:
             case [Case(when, intervals)] if settled(when) is True:
                 ends = ((solver.range_of(each.lower).upper, solver.range_of(each.upper).lower) for each in intervals)
-                return [(_plain(low), _plain(high)) for low, high in ends if _plain(low) < _plain(high)]
+                return [(as_float(low), as_float(high)) for low, high in ends if as_float(low) < as_float(high)]
     return []
 
 
-def against_base_rate(subject: TestSubject) -> Chart:
+def _base_rates(here: Number, steps: int, is_log: bool) -> list[Real]:
+    if not is_log:
+        return [Fraction(step, steps) for step in range(steps + 1)]
+    decades = -math.floor(math.log10(here)) + 1 if isinstance(here, Fraction | float) and here > 0 else 0
+    return geometric(Fraction(1, 10 ** max(decades, 3)), Fraction(1), steps)
+
+
+def against_base_rate(subject: TestSubject, logs: Logs | None) -> Chart:
     if isinstance(rates := subject.use.p1 + subject.use.p2, Undefined):
         raise BayesError(f"this picture needs both rates, and {rates.reason}")
     steps = STEPS // 5 if symbols_in(rates) else STEPS
-    across, by_costs = [Fraction(step, steps) for step in range(steps + 1)], subject.yardstick is BY_COSTS
+    here, by_costs = subject.use.P, subject.yardstick is BY_COSTS
+    is_rare = isinstance(here, Fraction | float) and 0 < here <= RARE
+    across = _base_rates(here, steps, logs.x if logs else is_rare)
     with subject.provenance.apart():
         uses = [subject.seen(View(base_rate=place)) for place in across]
         if has_unknowns(sample := uses[steps // 2].p1 + uses[steps // 2].p2):
-            _plain(sample)
+            as_float(sample)
         names = ["expected_cost"] if by_costs else ["ppv", "npv", "accuracy"]
         series = [line for name in names for line in _lines(name, across, list(map(MEASURE_NAMED[name].number, uses)))]
         without = _lines("no test", across, [x.cost_without_test if by_costs else maximum(x.P, x.Q) for x in uses])
     series += [line._replace(mark=Mark.REFERENCE) for line in without]
     heights = [y for line in series for _, y in line.points if math.isfinite(y)]
     bottom, top = (min(heights), max(heights)) if by_costs else (0, 1)
+    logs = logs or Logs(is_rare, is_rare and by_costs and bottom >= 0 and top > 0)
     for low, high in _where_ahead(subject):
         label = f"{subject.yardstick.condition.name}: {low:.3g} < P < {high:.3g}"
-        series.insert(0, Series(label, [(low, bottom), (high, bottom), (high, top), (low, top)], Mark.AREA))
-    if not isinstance(here := subject.use.P, Formula):
-        series.append(Series(f"P = {written(here)}", [(_plain(here), bottom), (_plain(here), top)], Mark.REFERENCE))
+        series.insert(0, upright(label, [low, high], bottom, top, Mark.AREA))
+    if not isinstance(here, Formula):
+        series.append(upright(f"P = {written(here)}", [as_float(here)], bottom, top, Mark.REFERENCE))
     y_label = "cost per person" if by_costs else "share of calls that are right"
-    return Chart(f"{subject.name} at each base rate", "base rate P", y_label, series)
+    return with_logs(Chart(f"{subject.name} at each base rate", "base rate P", y_label, series), logs)
 
 
 def roc(subjects: Sequence[Test | Scale], situation: Situation) -> Chart:
     series = []
     for each in subjects:
         if isinstance(each, Scale):
-            series.append(Series(f"{each.name} (area {_plain(_checked_area(each, situation)):.4g})", each.roc()))
+            series.append(Series(f"{each.name} (area {as_float(checked_area(each, situation)):.4g})", each.roc()))
         else:
             use = Performance(each, situation)
-            series.append(Series(each.name, [(_plain(shown(use.p2)), _plain(shown(use.p1)))], Mark.POINTS))
+            series.append(Series(each.name, [(as_float(shown(use.p2)), as_float(shown(use.p1)))], Mark.POINTS))
     if len(subjects) == 1 and series[0].mark is Mark.POINTS:
         series = [*_around_one_test(*series[0].points[0]), *series]
     return Chart("ROC", *ROC_AXES, [*series, CHANCE], square=True)
@@ -120,7 +132,7 @@ def roc(subjects: Sequence[Test | Scale], situation: Situation) -> Chart:
 
 def _around_one_test(x: float, y: float) -> list[Series]:
     """Guessing on some cases moves a test along the lines to (0, 0) and (1, 1). Those lines bound both regions."""
-    area = math.nan if math.isnan(x + y) else _plain(single_point_areas.a_prime(y, x))
+    area = math.nan if math.isnan(x + y) else as_float(single_point_areas.a_prime(y, x))
     if math.isnan(area):
         return []
     across = [math.sin(math.pi * step / (2 * STEPS)) ** 2 for step in range(STEPS + 1)]

@@ -8,7 +8,7 @@ from bayesdsl.model.population import CLASSES, nobody
 from bayesdsl.model.reviews.pooling import Studies, SummaryRate, summary_of
 from bayesdsl.model.statistics.estimates import Estimate, as_observed
 from bayesdsl.model.statistics.rates import Rate
-from bayesdsl.reports.charts import CHANCE, ROC_AXES
+from bayesdsl.reports.pictures.charts import CHANCE, ROC_AXES
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import to_float
 

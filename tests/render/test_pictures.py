@@ -1,0 +1,140 @@
+import math
+import random
+import sys
+from statistics import NormalDist
+from xml.etree import ElementTree
+
+import pytest
+
+from bayesdsl.answers import Chart, Mark, Series
+from bayesdsl.frontends.session import new_interpreter
+from bayesdsl.render import svg
+from bayesdsl.render.layout import PAGE_WIDTH, laid_out
+from bayesdsl.render.layout.axes import Axis, traced
+from bayesdsl.render.layout.scene import Dot, Label, text_width
+from bayesdsl.source import Source
+from tests.support import error, printed, words
+
+DECLARED = """test T: p1=.75 p2=.40; test U: p1=40 of 50 p2=5 of 50; population P=.1
+scale S: positives=normal(1, 1) negatives=normal(0, 1)
+scale G: scores=[1, 2, 3, 4, 5] positives=[3, 2, 2, 11, 33] negatives=[33, 6, 6, 11, 2]
+"""
+PICTURES = [
+    "T", "T at P=.0001", "S", "G at P=.001", "roc(T)", "roc(S, G, U) log=x", "tree(T)", "tree(T then U then retest(U))",
+    "tree(uptake(65%) then T)", "influence ppv(U)", "ppv(T), npv(T) for P from 0 to 1", "x for x in [2]",
+    "useful(T) for P from 0 to 1, T.p1 from 0 to 1", "x * 1e200, 1/x for x from -1e9 to 1e9",
+    "1 + x/1e12 for x from 0 to 1", "exp(x) for x from -700 to 700 log=y",
+]  # fmt: skip
+
+
+def picture(text):
+    return list(new_interpreter().run(Source(f"{DECLARED}plot {text}")))[-1].blocks[0]
+
+
+def series(text):
+    return {each.label: each.points for each in picture(text).series}
+
+
+def texts(text):
+    return list(ElementTree.fromstring(svg.element(picture(text))).itertext())
+
+
+@pytest.mark.parametrize("text", PICTURES)
+def test_everything_lies_inside_the_picture(text):
+    scene = laid_out(picture(text), PAGE_WIDTH)
+    for shape in scene.shapes:
+        points = [shape[0]] if isinstance(shape, Dot | Label) else shape[0]
+        if isinstance(shape, Label) and not shape.runs_upwards:
+            (x, y), size = shape.place, text_width(shape.text, shape.is_bold)
+            left = x - size * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
+            points = [(left, y), (left + size, y)]
+        assert all(-0.1 <= x <= scene.width + 0.1 <= PAGE_WIDTH + 1 and 0 <= y <= scene.height for x, y in points), (
+            shape
+        )
+    assert not printed(f"{DECLARED}plot {text}")[1]
+
+
+def test_a_page_needs_no_matplotlib(monkeypatch, folder):
+    for name in [name for name in sys.modules if name.startswith("matplotlib")] or ["matplotlib"]:
+        monkeypatch.setitem(sys.modules, name, None)
+    assert "<polyline" in printed(DECLARED + 'plot T as "t.svg"', "html")[0] and (folder / "t.svg").exists()
+
+
+def test_a_point_is_drawn_where_the_ticks_say():
+    chart = Chart("", "x", "y", [Series("y", [(1, 0), (100, 6), (1000, 10)], Mark.POINTS)], log_x=True)
+    shapes = laid_out(chart, PAGE_WIDTH).shapes
+    labels = {each.text: each.place for each in shapes if isinstance(each, Label)}
+    x, y = [each.centre for each in shapes if isinstance(each, Dot)][1]
+    assert x == pytest.approx(labels["100"][0]) and y == pytest.approx(labels["6"][1], abs=5)
+
+
+def test_ticks_are_few_and_inside_the_axis():
+    draw = random.Random(1)
+    for _ in range(500):
+        low = 10 ** draw.uniform(-20, 20)
+        axis = Axis(low, low * (1 + 10 ** draw.uniform(-3, 9)), draw.random() < 0.5)
+        ticks, wider = axis.ticks(6), axis.rounded_out(6)
+        assert 2 <= len(ticks) <= 7 and all(map(axis.holds, ticks)) and wider.holds(axis.low) and wider.holds(axis.high)
+
+
+def test_a_straight_line_bends_on_a_log_axis():
+    (run,) = traced(Series("", [(0, 0), (1, 1)]), Axis(0.001, 1, True), Axis(0, 1))
+    assert len(run) > 20 and [y for _, y in run] == pytest.approx([10 ** (3 * x - 3) for x, _ in run])
+
+
+def test_options_name_the_picture_and_its_axes():
+    assert {"<a> & b", "$x$", "up"} <= set(texts('roc(T) title="<a> & b" x_label="$x$" y_label="up"'))
+    assert "Who" in texts('tree(T) title="Who"') and "Who" in words(DECLARED + 'plot tree(T) title="Who"')
+    assert "Chance" in texts('influence ppv(U) x_label="Chance"')
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('tree(T) x_label="x"', "no effect"),
+        ("influence ppv(U) log=true", "no effect"),
+        ("T log=1", "which axes"),
+        ("ppv(T) for P from 0 to 1 log=x", "cannot reach 0"),
+        ("gain(T) for P from 0 to 1 log=y", "above 0"),
+        ("T title=3", "text"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_an_error(text, message):
+    assert message in error(f"{DECLARED}plot {text}").message
+
+
+@pytest.mark.parametrize(
+    ("text", "is_log"),
+    [
+        ("T", False),
+        ("T at P=.001", True),
+        ('T log="none" at P=.001', False),
+        ("T log=true", True),
+        ("ppv(T) for P from .0001 to .5", True),
+        ("ppv(T) for P from .001 to .005", False),
+        ("ppv(T) for T.p2 from .0001 to .5", False),
+    ],
+)
+def test_a_rare_base_rate_gets_a_log_axis(text, is_log):
+    assert picture(text).log_x is is_log and ("(log scale)" in words(f"{DECLARED}plot {text}")) is is_log
+
+
+def test_a_log_axis_is_sampled_evenly():
+    points = series("ppv(T) for P from .0001 to 1")["ppv(T)"]
+    assert points[100] == (0.01, pytest.approx(0.0075 / (0.0075 + 0.396)))
+
+
+def test_the_curves_of_a_scale_are_weighted_and_cross_at_the_best_cut():
+    (_, positives), (_, negatives), (label, mark) = series("S").items()
+    assert [y for _, y in positives] == pytest.approx([0.1 * NormalDist(1).pdf(x) for x, _ in positives], abs=1e-4)
+    assert [y for _, y in negatives] == pytest.approx([0.9 * NormalDist().pdf(x) for x, _ in negatives], abs=1e-4)
+    assert label.startswith("most accurate cut") and mark[0][0] == pytest.approx(1 / 2 + math.log(9))
+
+
+def test_the_best_cut_on_ratings_lies_between_two_of_them():
+    assert series("G")["most accurate cut: G >= 5"][0][0] == 4.5
+
+
+def test_with_no_one_base_rate_the_curves_are_the_same_size():
+    positives, negatives = series("S at P=.1 to .2").values()
+    assert max(y for _, y in positives) == pytest.approx(max(y for _, y in negatives), rel=0.01)
