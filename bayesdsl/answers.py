@@ -162,6 +162,7 @@ class Chart(NamedTuple):
     frame: tuple[tuple[float, ...], tuple[float, ...]] | None = None  # Each axis's ends, if the series do not set them.
     log_x: bool = False
     log_y: bool = False
+    floor: float = -math.inf  # The y axis goes no lower, where tails would stretch a log axis without end.
 
 
 class Tree(NamedTuple):

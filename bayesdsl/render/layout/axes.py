@@ -98,7 +98,7 @@ def chart_axes(chart: Chart) -> tuple[Axis, Axis]:
     if chart.frame:
         return _spanning(chart.frame[0], logs[0]), _spanning(chart.frame[1], logs[1])
     points = [(x, y) for series in chart.series for x, y in series.points if is_drawable(x) and is_drawable(y)]
-    return _spanning([x for x, _ in points], logs[0]), _spanning([y for _, y in points], logs[1])
+    return _spanning([x for x, _ in points], logs[0]), _spanning([max(y, chart.floor) for _, y in points], logs[1])
 
 
 def forest_axis(forest: Forest) -> Axis:

@@ -64,7 +64,4 @@ def distributions(scale: Scale, situation: Situation, logs: Logs | None) -> Char
     marks = [upright(cut[0], [cut[1] - first], 0, max(peaks), Mark.REFERENCE)] if cut else []
     chart = Chart(title, "score", heights, [*series, *marks], x_names=levels or list(map(written, shapes.edges)))
     chart = with_logs(chart, logs or Logs(y=is_rare))
-    if not chart.log_y:
-        return chart
-    ends = 10.0 ** math.floor(math.log10(min(peaks) / _DEPTH)), 10.0 ** math.ceil(math.log10(max(peaks)))
-    return chart._replace(frame=(tuple(x for each in chart.series for x, _ in each.points), ends))
+    return chart._replace(floor=10.0 ** math.floor(math.log10(min(peaks) / _DEPTH))) if chart.log_y else chart

@@ -37,4 +37,4 @@ def with_logs(chart: Chart, logs: Logs) -> Chart:
         values = [point[place] for series in chart.series for point in series.points]
         if logs[place] and (any(each < 0 for each in values) or not any(0 < each < math.inf for each in values)):
             raise BayesError(f"a log axis shows only values above 0, and {name} is not always above it", "remove log=")
-    return chart._replace(log_x=logs.x, log_y=logs.y)
+    return chart._replace(log_x=logs.x, log_y=logs.y, frame=None if any(logs) else chart.frame)
