@@ -14,5 +14,5 @@ class _InTurn(Executor):
 
 
 def threads(count: int) -> Executor:
-    """A browser has no threads, so there each task is done when it is handed over."""
-    return _InTurn() if sys.platform == "emscripten" else ThreadPoolExecutor(count)
+    """With none, as in a browser, each task is done when it is handed over."""
+    return _InTurn() if not count or sys.platform == "emscripten" else ThreadPoolExecutor(count)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from bayesdsl.answers import Answer, Picture
 from bayesdsl.errors import BayesError
@@ -11,12 +11,12 @@ from bayesdsl.interpreter.expressions.evaluator import evaluate
 from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.scopes.environment import Environment
 from bayesdsl.interpreter.scopes.scope import Differs, Scope
-from bayesdsl.interpreter.scopes.values import INTERVAL, LIST, NUMBER, TEXT, TRUTH, Cohorts, Items, Kind, Value
+from bayesdsl.interpreter.scopes.values import INTERVAL, LIST, NUMBER, TEXT, TRUTH, Cohorts, Failed, Items, Kind, Value
 from bayesdsl.interpreter.statements import QUERIES
 from bayesdsl.reports.notes import with_notes
 from bayesdsl.reports.values import Listing, Shown
 from bayesdsl.source import Source, Span
-from bayesdsl.syntax.ast import Expression, Statement, StatementKind
+from bayesdsl.syntax.ast import Expression, Overrides, Scoped, Statement, StatementKind
 from bayesdsl.syntax.resolver import lone_answers
 
 
@@ -35,16 +35,44 @@ class Runner(Protocol):
     def answer_to_query(self, execution: "Execution") -> Answer | None: ...
 
 
+Found = TypeVar("Found")
+
+
+def _query_of(statement: Statement) -> Statement:
+    query = statement.inner if statement.inner and statement.kind is not StatementKind.PLOT else statement
+    if query.overrides.by and statement.kind in (StatementKind.SHOW, StatementKind.ASSERT):  # These take a list.
+        return query._replace(subjects=(Scoped(query.span, query.subjects[0], query.overrides),), overrides=Overrides())
+    return query
+
+
 class Execution(Question):
     """For `derive` and `validate`, `query` is the statement that they wrap; otherwise it is the statement itself."""
 
-    def __init__(self, runner: Runner, statement: Statement, cohorts: Cohorts | None = None) -> None:
-        query = statement.inner if statement.inner and statement.kind is not StatementKind.PLOT else statement
-        super().__init__(Scope.of(runner.environment, evaluate, cohorts or {}), query)
+    def __init__(
+        self, runner: Runner, statement: Statement, cohorts: Cohorts | None = None, question: Question | None = None
+    ) -> None:
+        root = question.root if question else Scope.of(runner.environment, evaluate, cohorts or {})
+        super().__init__(root, question.query if question else _query_of(statement))
         self.runner = runner
         self.statement = statement
         self.environment = runner.environment
         self.root.stack.lone_answers.update(lone_answers(statement))
+
+    def for_each_group(self, work: Callable[["Execution"], Found]) -> tuple[list[str], list[Found | Failed]]:
+        from bayesdsl.interpreter.scopes import selection
+
+        def in_group(scope: Scope, overrides: Overrides) -> Found:
+            own = Execution(
+                self.runner, self.statement, question=Question(scope, self.query._replace(overrides=overrides))
+            )
+            found = work(own)
+            own.check_effect()
+            return found
+
+        ans = self.environment.ans
+        results = selection.for_each_group(self.root, self.query.overrides, in_group)
+        self.environment.ans = ans  # No one group's value stands for them all.
+        return results
 
     def path(self, node: Expression) -> Path:
         path = local_path(self.root.evaluate(node, TEXT), node.span.source.folder)

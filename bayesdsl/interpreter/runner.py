@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer, Picture
@@ -12,13 +13,15 @@ from bayesdsl.interpreter.declarations.definitions import declare_implied_tests
 from bayesdsl.interpreter.execution import Execution
 from bayesdsl.interpreter.handlers import handler_of
 from bayesdsl.interpreter.scopes.environment import Environment
-from bayesdsl.interpreter.scopes.values import Cohorts
+from bayesdsl.interpreter.scopes.values import Cohorts, heading_of
 from bayesdsl.interpreter.statements import COMMANDS, QUERIES
 from bayesdsl.model.provenance import Traces
 from bayesdsl.source import Source
 from bayesdsl.symbolic import scalars
-from bayesdsl.syntax.ast import Statement
+from bayesdsl.syntax.ast import Statement, StatementKind
 from bayesdsl.syntax.parser import parse
+
+_TAKE_GROUPS = (StatementKind.ARGMAX, StatementKind.ARGMIN, StatementKind.PLOT)  # Their handlers see to `by`.
 
 
 @contextmanager
@@ -44,6 +47,16 @@ def _narrower_cohorts(traces: Traces) -> Cohorts:
     from bayesdsl.model.scales.cohorts import shared_cohorts
 
     return shared_cohorts(traces)
+
+
+def _answer(execution: Execution) -> Answer | list[Answer] | None:
+    handler, overrides = handler_of(execution.statement.kind), execution.query.overrides
+    if not overrides.by or execution.statement.kind in _TAKE_GROUPS:
+        return handler(execution)
+    from bayesdsl.reports.groups import groups_report
+
+    answers = execution.for_each_group(lambda own: cast(Answer, handler(own)))
+    return groups_report(heading_of(overrides.by), *answers)
 
 
 class Interpreter:
@@ -81,7 +94,7 @@ class Interpreter:
             with suppress(_OtherPeople), self.environment.transaction():
                 try:
                     declare_implied_tests(execution)
-                    answers = execution.finished(handler_of(statement.kind)(execution))
+                    answers = execution.finished(_answer(execution))
                 except BayesError:  # It may have come of counting the wrong people.
                     if not (narrower := _narrower_cohorts(execution.provenance.traces)):
                         raise

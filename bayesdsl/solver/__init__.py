@@ -60,15 +60,20 @@ def optimise(
 ) -> list[Optimum]:
     """`direction` is 1 for the greatest value and -1 for the least. There is an optimum for each case."""
     variable, *others = [variables] if isinstance(variables, Symbol) else variables
+    if steps_in(Rank, objective, condition):
+        from bayesdsl.solver.cut_search import Cuts, best_cuts
+
+        cuts = [found for each in (variable, *others) if (found := Cuts.of(each, objective, condition))]
+        if cuts and not others:
+            return best_cuts(objective, cuts[0], condition, direction)
+        if len(cuts) > 1:
+            from bayesdsl.solver.cut_pairs import best_pairs
+
+            return best_pairs(objective, cuts, condition, direction)
     if others:
         from bayesdsl.solver.two_variables import optimise_both
 
         return optimise_both(objective, variable, others[0], condition, direction)
-    if steps_in(Rank, objective, condition):
-        from bayesdsl.solver.cut_search import Cuts, best_cuts
-
-        if cuts := Cuts.of(variable, objective, condition):
-            return best_cuts(objective, cuts, condition, direction)
     from bayesdsl.solver import optimising
 
     return optimising.optimise(objective, variable, condition, direction, closed)

@@ -1,6 +1,6 @@
 """Solving and optimising over the possible cuts of a scale: floats find the contenders, and fractions settle them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, cast
 
@@ -144,6 +144,17 @@ class Cuts:
             given |= {node: slice(self.skipped + start, self.skipped + stop) for node in self.ranks}
         return given
 
+    def whole_run(self) -> tuple[Any, dict[Node, Any]]:
+        """The index of each cut that makes a test, which one inside a band does not, and its value and ranks."""
+        values = self.run(0, len(self))[self.variable]
+        given: dict[Node, Any] = {self.variable: values}
+        for node, rank in self.ranks.items():
+            given[node] = self.skipped + np.arange(len(self)) if self._is_plain else rank.of_array(values)
+            for end in (0, -1) if len(self) else ():
+                given[node][end] = to_float(substitute(node, self.exactly(end % len(self))))
+        kept = np.flatnonzero(~np.isnan(sum(given[node] for node in self.ranks)))
+        return kept, {node: x[kept].astype(float if node is self.variable else np.intp) for node, x in given.items()}
+
     def chunks(self) -> Iterator[tuple[int, dict[Node, Any]]]:
         for start in progress.tracked(range(0, len(self), _CHUNK), "trying every cut"):
             yield start, self.run(start, min(start + _CHUNK, len(self)))
@@ -172,22 +183,13 @@ def best_cuts(objective: Number, cuts: Cuts, condition: Truth, direction: int) -
         scores = scores * direction
         allowed = (truth == 1) & ~borderline
         floor = max(floor, np.fmax.reduce(scores, where=allowed & ~unsure, initial=-INF))
-        places = np.flatnonzero((allowed | borderline) & (unsure | (scores >= _slack(floor))))
+        places = np.flatnonzero((allowed | borderline) & (unsure | (scores >= with_slack(floor))))
         kept.append((places + start, np.where(unsure[places], INF, scores[places])))
     places, scores = map(np.concatenate, zip(*kept, strict=True))
-    best: Real | None = None
-    winners: list[int] = []
-    for at in progress.tracked(np.argsort(-scores, kind="stable").tolist(), "settling near ties"):
-        if best is not None and scores[at] < _slack(float(best) * direction):
-            break
-        given = cuts.exactly(int(places[at]))
-        value = substitute(objective, given) if substitute(condition, given) is True else Undefined("not allowed")
-        if not isinstance(value, Undefined) and (lead := 1 if best is None else compare(value, best) * direction) >= 0:
-            best, winners = value, winners if lead == 0 else []
-            winners.append(int(places[at]))
+    best, winners = settled(objective, condition, direction, scores, lambda at: cuts.exactly(int(places[at])))
     if best is None:
         return []
-    winners = cuts.distinct(winners)
+    winners = cuts.distinct(places[winners].tolist())
     if not cuts.is_only_a_cut_in(objective) and (bound := cuts.approached(winners[0])) is not None:
         steps = {node: substitute(node, cuts.exactly(winners[0])) for node in cuts.ranks}
         if compare(limit := substitute(objective, steps | {cuts.variable: bound}), best) == direction:
@@ -195,7 +197,24 @@ def best_cuts(objective: Number, cuts: Cuts, condition: Truth, direction: int) -
     return [Optimum(True, best, True, tuple(Interval(cut, cut) for cut in map(cuts.value, winners)))]
 
 
-def _slack(score: float) -> float:
+def settled(
+    objective: Number, condition: Truth, direction: int, scores: Any, exactly: Callable[[int], Mapping[Node, Any]]
+) -> tuple[Real | None, list[int]]:
+    """The best value among contenders, and which of them give it. `scores` are how good each may be, in floats."""
+    best: Real | None = None
+    winners: list[int] = []
+    for at in progress.tracked(np.argsort(-scores, kind="stable").tolist(), "settling near ties"):
+        if best is not None and scores[at] < with_slack(float(best) * direction):
+            break
+        given = exactly(at)
+        value = substitute(objective, given) if substitute(condition, given) is True else Undefined("not allowed")
+        if not isinstance(value, Undefined) and (lead := 1 if best is None else compare(value, best) * direction) >= 0:
+            best, winners = value, winners if lead == 0 else []
+            winners.append(at)
+    return best, winners
+
+
+def with_slack(score: float) -> float:
     return score if is_infinite(score) else score - 10 * tolerances.NEAR * abs(score) - tolerances.NOISE
 
 

@@ -46,6 +46,10 @@ class Interval(NamedTuple):
         above = self.above and Stack(self.above.variable, tuple(x.with_values(values) for x in self.above.intervals))
         return self._replace(lower=substitute(self.lower, values), upper=substitute(self.upper, values), above=above)
 
+    def coordinates(self) -> list[Number]:
+        """Of one point, or else of its lower ends."""
+        return [self.lower, *(self.above.intervals[0].coordinates() if self.above else [])]
+
     def ends(self) -> list[Number]:
         return [*self[:2], *(end for each in (self.above.intervals if self.above else ()) for end in each.ends())]
 

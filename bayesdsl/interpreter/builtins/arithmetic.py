@@ -1,20 +1,22 @@
 """Built-in functions of numbers and lists."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
+from typing import cast
 
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.builtins import uncertainty
 from bayesdsl.interpreter.builtins.calls import Invocation
-from bayesdsl.interpreter.scopes.values import Value, plain_number, whole_number
+from bayesdsl.interpreter.scopes.values import Value, calculate, plain_number, whole_number
+from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.solver import range_of
-from bayesdsl.symbolic.formula import Number, because, divide, total
+from bayesdsl.symbolic.formula import Number, Operation, add, because, divide, maximum, minimum, symbols_in, total
 from bayesdsl.symbolic.functions import sqrt
 from bayesdsl.symbolic.rounding import percent
-from bayesdsl.symbolic.scalars import HALF, ONE, ZERO, Undefined, as_typed, is_infinite, sign
+from bayesdsl.symbolic.scalars import HALF, ONE, ZERO, Real, Undefined, as_typed, is_infinite, sign
 
 
 def end(which: int, call: Invocation, value: Number | ConfidenceInterval) -> Number:
@@ -33,8 +35,37 @@ def _summarised(call: Invocation, values: Sequence[Value]) -> list[Number]:
     return call.numbers(values)
 
 
-def extreme(choose: Callable[[Number, Number], Number], call: Invocation, *values: Value) -> Number:
-    return reduce(choose, _summarised(call, values))
+def extreme(choose: Operation, call: Invocation, *values: Value) -> Number | Scale:
+    scales = [each for each in values if isinstance(each, Scale)]
+    others = [each for each in values if not isinstance(each, Scale)]
+    operands: list[Number | Scale] = [*scales, *(_summarised(call, others) if others else [])]
+    if scales and len(operands) == 1:
+        raise BayesError(f"{choose} of columns takes two or more, and gives a score for each row")
+    return reduce(lambda a, b: calculate(choose, [a, b], call.node.span), operands)
+
+
+def summed(call: Invocation, *values: Value) -> Number:
+    return total(call.numbers(values))
+
+
+def median(call: Invocation, *values: Value) -> Number:
+    numbers = _summarised(call, values)
+    for each in numbers:
+        if isinstance(each, Undefined):
+            return each
+    ordered = _sorted_as_formulas(numbers) if symbols_in(*numbers) else sorted(cast(list[Real], numbers))
+    low, high = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
+    return low if low is high else divide(add(low, high), 2 * ONE)
+
+
+def _sorted_as_formulas(numbers: Sequence[Number]) -> list[Number]:
+    """By odd-even transposition, in which every step is a min and a max."""
+    limits.UNKNOWNS.check(len(numbers))
+    row = list(numbers)
+    for turn in range(len(row)):
+        for at in range(turn % 2, len(row) - 1, 2):
+            row[at : at + 2] = minimum(*row[at : at + 2]), maximum(*row[at : at + 2])
+    return row
 
 
 def mean(call: Invocation, *values: Value) -> Number:
@@ -65,5 +96,9 @@ def rounded(call: Invocation, value: Number, places: Number = ZERO) -> Number:
     return sign(number) * math.floor(abs(number) * scale + HALF) / scale
 
 
-def odds(call: Invocation, share: Number) -> Number:
+def odds(call: Invocation, share: Number | Scale) -> Number | Scale:
+    if isinstance(share, Scale):
+        if not share.lies_in_unit:
+            raise BayesError(f"the scores of {share.name} go outside 0 to 1, so they are not probabilities")
+        return calculate("/", [share, calculate("-", [ONE, share], call.node.span)], call.node.span)
     return share if isinstance(share, Undefined) else divide(call.share(share, "a probability", 0), 1 - share)

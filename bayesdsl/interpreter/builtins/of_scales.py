@@ -1,5 +1,7 @@
 """Built-in functions of scales."""
 
+from typing import TYPE_CHECKING
+
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.builtins.calls import Invocation
 from bayesdsl.interpreter.scopes import checks
@@ -8,6 +10,9 @@ from bayesdsl.interpreter.scopes.values import Items, plain_number
 from bayesdsl.model.plans.strategies import Check, Test
 from bayesdsl.model.scales.scale import Normal, Scale, direction_warning
 from bayesdsl.symbolic.formula import REALS, UNIT, Number
+
+if TYPE_CHECKING:
+    from bayesdsl.model.scales.empirical import EmpiricalScale
 
 
 def area(call: Invocation, scale: Scale) -> Number:
@@ -46,6 +51,36 @@ def band(call: Invocation, scale: Scale, edges: Items) -> Scale:
 
 def fit_normal(call: Invocation, scale: Scale) -> Scale:
     return scale.fitted(call.text, call.situation)
+
+
+def observed(scale: Scale, task: str) -> "EmpiricalScale":
+    from bayesdsl.model.scales.empirical import EmpiricalScale
+
+    if not isinstance(scale, EmpiricalScale):
+        raise BayesError(f"{task} needs observed ratings, and {scale.name} is already a pair of curves")
+    return scale
+
+
+def fit_binormal(call: Invocation, scale: Scale) -> Scale:
+    from bayesdsl.model.scales import binormal
+
+    ratings = observed(scale, "fit_binormal")
+    counts = ratings.counted(call.situation)
+    if call.situation.sampling:
+        raise BayesError("fitted curves have no interval", "ask about the observed scores")
+    fit = binormal.fit(scale.name, counts)
+    call.scope.provenance.note(
+        f"{call.text} has z(p1) = {fit.intercept:.4g} + {fit.slope:.4g}*z(p2), by maximum likelihood. "
+        "Its cuts are on a hidden score, which is normal(0, 1) among negatives, and not on the ratings."
+    )
+    return ratings.with_curves(call.text, fit.curves)
+
+
+def average_precision(call: Invocation, scale: Scale) -> Number:
+    from bayesdsl.model.scales import precision
+
+    call.scope.provenance.note(direction_warning(scale, call.situation).strip())
+    return precision.average_precision(scale, call.situation)
 
 
 def normal(call: Invocation, centre: Number, deviation: Number) -> Normal:

@@ -1,15 +1,26 @@
 """The one table of built-in functions."""
 
-from collections.abc import Callable
 from functools import partial
 
 from bayesdsl.interpreter.builtins import arithmetic, evidence, of_scales, of_tests, uncertainty
 from bayesdsl.interpreter.builtins.calls import Builtin, Invocation
 from bayesdsl.interpreter.scopes.fields import FieldSpec
-from bayesdsl.interpreter.scopes.values import INTERVAL, LIST, NUMBER, SCALE, TEST, TRUTH, Drawing, Figure
+from bayesdsl.interpreter.scopes.values import (
+    INTERVAL,
+    LIST,
+    NUMBER,
+    NUMBER_OR_SCALE,
+    SCALE,
+    TEST,
+    TRUTH,
+    Drawing,
+    Figure,
+    calculate,
+)
 from bayesdsl.model.measures import MEASURES, Measure
+from bayesdsl.model.scales.scale import Scale
 from bayesdsl.symbolic import formula, functions
-from bayesdsl.symbolic.formula import Number
+from bayesdsl.symbolic.formula import Function, Number, Operation
 
 # Every example runs after these declarations.
 PRELUDE = """test T: p1=.75 p2=.40
@@ -38,11 +49,11 @@ def _of_measure(measure: Measure) -> Builtin:
     )
 
 
-def _of_number(name: str, meaning: str, example: str, function: Callable[[Number], Number]) -> Builtin:
-    def applied(call: Invocation, x: Number) -> Number:
-        return function(x)
+def _of_number(name: str, meaning: str, example: str, operation: Operation | Function) -> Builtin:
+    def applied(call: Invocation, x: Number | Scale) -> Number | Scale:
+        return calculate(operation, [x], call.node.span)
 
-    return Builtin(name, "x", meaning, f"{name}({example})", [NUMBER], applied)
+    return Builtin(name, "x", meaning, f"{name}({example})", [NUMBER_OR_SCALE], applied)
 
 
 SECTIONS = {
@@ -154,6 +165,14 @@ SECTIONS = {
             options=[FieldSpec("max_p2", "gives the raw area up to this false positive rate")],
         ),
         Builtin(
+            "average_precision",
+            "G",
+            "the mean ppv at which the positives are found, at the population's P",
+            "average_precision(G)",
+            [SCALE],
+            of_scales.average_precision,
+        ),
+        Builtin(
             "top",
             "G, R",
             "the test that takes the highest scores until a quota R is full",
@@ -186,6 +205,14 @@ SECTIONS = {
             of_scales.fit_normal,
         ),
         Builtin(
+            "fit_binormal",
+            "G",
+            "the scale of two normal curves fitted to ordered ratings, by maximum likelihood",
+            "auc(fit_binormal(G))",
+            [SCALE],
+            of_scales.fit_binormal,
+        ),
+        Builtin(
             "normal",
             "mean, sd",
             "a normal curve, for a scale",
@@ -200,6 +227,24 @@ SECTIONS = {
             "plot roc(G, T)",
             [_TEST_OR_SCALE | LIST],
             evidence.roc,
+            repeats=True,
+        ),
+        Builtin(
+            "pr",
+            "A, B, ...",
+            "for plot: precision against recall at the population's P, for scales and tests",
+            "plot pr(G, T)",
+            [_TEST_OR_SCALE],
+            lambda call, *subjects: Drawing(Figure.PR, subjects),
+            repeats=True,
+        ),
+        Builtin(
+            "zroc",
+            "G, ...",
+            "for plot: the ROC points of ratings on z axes, and the line of fit_binormal",
+            "plot zroc(G)",
+            [SCALE],
+            lambda call, *scales: Drawing(Figure.ZROC, [of_scales.observed(each, "zroc") for each in scales]),
             repeats=True,
         ),
         Builtin(
@@ -308,20 +353,24 @@ SECTIONS = {
         Builtin(
             "min",
             "x, y, ...",
-            "the least of some numbers or of a list",
+            "the least of some numbers, of a list, or of some columns in each row",
             "min(P, Q)",
-            [_NUMBERS],
-            partial(arithmetic.extreme, formula.minimum),
+            [NUMBER_OR_SCALE | LIST],
+            partial(arithmetic.extreme, "min"),
             repeats=True,
         ),
         Builtin(
             "max",
             "x, y, ...",
-            "the greatest of some numbers or of a list",
+            "the greatest of some numbers, of a list, or of some columns in each row",
             "max(P, Q)",
-            [_NUMBERS],
-            partial(arithmetic.extreme, formula.maximum),
+            [NUMBER_OR_SCALE | LIST],
+            partial(arithmetic.extreme, "max"),
             repeats=True,
+        ),
+        Builtin("sum", "xs", "the total of a list", "sum([.2, .3, .7])", [_NUMBERS], arithmetic.summed, repeats=True),
+        Builtin(
+            "median", "xs", "the median of a list", "median([.2, .3, .7])", [_NUMBERS], arithmetic.median, repeats=True
         ),
         Builtin("mean", "xs", "the mean of a list", "mean([.2, .3, .7])", [_NUMBERS], arithmetic.mean, repeats=True),
         Builtin(
@@ -350,18 +399,18 @@ SECTIONS = {
             [TRUTH, NUMBER, NUMBER],
             lambda call, *values: formula.pick(*values),
         ),
-        _of_number("abs", "the size of x", "gain(T)", formula.absolute),
+        _of_number("abs", "the size of x", "gain(T)", "abs"),
         _of_number("sqrt", "the square root", "2", functions.sqrt),
         _of_number("exp", "e to the power x", "1", functions.exp),
         _of_number("log", "the natural logarithm", "lr_positive(T)", functions.log),
-        Builtin("odds", "p", "p/(1 - p)", "odds(P)", [NUMBER], arithmetic.odds),
+        Builtin("odds", "p", "p/(1 - p)", "odds(P)", [NUMBER_OR_SCALE], arithmetic.odds),
         Builtin(
             "logit",
             "p",
             "the logarithm of the odds",
             "logit(P)",
-            [NUMBER],
-            lambda call, p: functions.log(arithmetic.odds(call, p)),
+            [NUMBER_OR_SCALE],
+            lambda call, p: calculate(functions.log, [arithmetic.odds(call, p)], call.node.span),
         ),
         _of_number("z", "the normal quantile", ".975", functions.z),
         _of_number("phi", "the normal distribution function", "1.96", functions.phi),

@@ -1,20 +1,47 @@
 """The rows of a file as a sample of people, and its columns as scales."""
 
-from collections.abc import Callable, Mapping
+import math
+import re
 from functools import cache
+from typing import cast
 
 import numpy as np
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer, AnswerKind, lead, say
+from bayesdsl.data.numerals import Bound, numeral
 from bayesdsl.data.outcomes import Classes
 from bayesdsl.data.sheet import Sheet, label_of, quoted
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.interpreter.scopes.fields import Fields
-from bayesdsl.interpreter.scopes.values import DataSet
-from bayesdsl.model.samples.columns import Column, Measurement, Sample, left_out, people
-from bayesdsl.model.scales.empirical import EmpiricalScale
+from bayesdsl.interpreter.scopes.values import DataSet, RowView
+from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
+from bayesdsl.model.samples.measurements import DetectionLimit, Measurement
+from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
 from bayesdsl.symbolic.scalars import Array
+
+
+def _natural_order(label: str) -> tuple[float, list[tuple[int, str]]]:
+    """Numbers by their size, and then words, with s2 before s10."""
+    number = numeral(label, ".")
+    pieces = [(len(piece) if piece.isdigit() else 0, piece) for piece in re.split(r"(?:0*)([0-9]+)", label)]
+    return number.value if number else math.inf, pieces
+
+
+def _whole_weights(sheet: Sheet, column: str, used: Array) -> tuple[Array, bool]:
+    """Only the weights' ratios matter, so they are scaled to whole numbers. It says whether that rounded any."""
+    weights = np.where(used, sheet.numbers(column, used), 0)
+    if len(wrong := np.flatnonzero(~((weights >= 0) & (weights < np.inf)))):
+        place = f"row {sheet.row_number(int(wrong[0]))} of {sheet.name}, column {column}"
+        raise BayesError(
+            f'"{sheet.texts(column)[wrong[0]]}" in {place}, is not a weight', "each is a number, 0 or more"
+        )
+    most_places = math.floor(math.log10(limits.PEOPLE.most / (weights.sum() or 1)))
+    for places in range(min(0, most_places), most_places + 1):
+        whole = (weights * 10.0**places).round()
+        if (whole / 10.0**places == weights).all():
+            return whole.astype(np.int64), False
+    return np.maximum(whole, weights > 0).astype(np.int64), True
 
 
 class FileRows(DataSet):
@@ -26,46 +53,70 @@ class FileRows(DataSet):
         self.columns = [header for header in sheet.headers if header]
         count = fields.text("count")
         self.classes = classes
-        rows, counts = self.classes.rows, None
-        others = ~(rows[0] | rows[1])
+        weight, rows, counts, weights = fields.text("weight"), self.classes.rows, None, None
+        others, notes = ~(rows[0] | rows[1]), []
         if count:
-            counts = sheet.whole_numbers(count, ~others)
+            fields.only([name for name in fields.given if name != "weight"], "beside count=")
+            weights = counts = sheet.whole_numbers(count, ~others)
             limits.PEOPLE.check(counts.sum(dtype=float))
-            for each in rows:  # A row that stands for no one is not there: its score must not become a cut.
-                each &= counts > 0
+        elif weight:
+            weights, is_rounded = _whole_weights(sheet, weight, ~others)
+            notes = [f"Rows are weighted by {weight}{', rounded' if is_rounded else ''}, so there are no intervals."]
+        for each in rows if weights is not None else ():  # A row of no weight is not there: its score is no cut.
+            each &= cast(Array, weights) > 0
         self.sizes = [people(counts, each) for each in rows]
         lost = people(counts, others & sheet.filled_rows()) if others.any() else 0
         if not any(self.sizes):
-            raise BayesError(f"{sheet.name} has people of neither class: every count is 0")
-        note = left_out(lost, lost + sum(self.sizes), self.classes.why_left_out)
-        self.sample = Sample([None, None] if counts is None else self._split(counts), notes=[note])
-        self._column: Callable[[str, str | None], Column] = cache(self._read)
+            raise BayesError(f"{sheet.name} has people of neither class: every {'count' if count else 'weight'} is 0")
+        self.sample = Sample(
+            [None, None] if weights is None else self._split(weights),
+            [int(np.count_nonzero(each)) for each in rows],
+            Basis.WEIGHTS if weight else Basis.COUNTS,
+            [left_out(lost, lost + sum(self.sizes), self.classes.why_left_out), *notes],
+        )
+        self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
 
     def _split(self, values: Array) -> list[Array]:
         return [values.compress(rows) for rows in self.classes.rows]
 
-    def _read(self, header: str, label: str | None) -> Column:
+    def _measurement(self, header: str) -> Measurement:
+        return Measurement(header, self.sheet.place(header))
+
+    def _read_scores(self, header: str) -> Column:
         used = self.classes.rows[0] | self.classes.rows[1]
-        measurement = Measurement(header, self.sheet.place(header))
-        if label is None:
-            return Column(self.sample, measurement, self._split(self.sheet.numbers(header, used)))
+        values, bounds = self.sheet.scores(header, used)
+        found = []
+        for side in (-1, 1) if bounds is not None else ():
+            if (beyond := used & (np.sign(cast(Array, bounds)) == side)).any():
+                edge = float((values[beyond] * side).min() * side)  # The nearest limit holds for them all.
+                is_strict = bool((abs(cast(Array, bounds)[beyond & (values == edge)]) == Bound.ABOVE).all())
+                found.append(DetectionLimit(side, edge, is_strict))
+                values[beyond] = found[-1].stand_in
+        return Column(self.sample, self._measurement(header)._replace(limits=tuple(found)), self._split(values))
+
+    def _read_codes(self, header: str) -> Column:
         labels = self.sheet.labels(header)
+        places = {label: place for place, label in enumerate(sorted(labels.spellings, key=_natural_order), 1)}
+        scores = np.array([places[label] if label else np.nan for label in labels.of_code], float)
+        measurement = self._measurement(header)._replace(levels=tuple(labels.spellings[each] for each in places))
+        return Column(self.sample, measurement, [scores[codes] for codes in self._split(labels.codes)])
+
+    def _mark(self, header: str, label: str) -> Column:
+        labels, measurement = self.sheet.labels(header), self._measurement(header)
         if label_of(label) not in labels.spellings:
             hint = f"its labels are {quoted(list(labels.spellings.values()))}"
             raise BayesError(f'no row has "{label}" in {header}', hint)
         if len(others := [each for name, each in labels.spellings.items() if name != label_of(label)]) > 1:
             measurement = measurement._replace(note=f'In {header}, {quoted(others)} all count as not "{label}".')
-        return Column(
-            self.sample, measurement, self._split(np.where(labels.rows(None), np.nan, labels.rows(label_of(label))))
-        )
+        marks = np.where(labels.rows(None), np.nan, labels.rows(label_of(label)))
+        return Column(self.sample, measurement, self._split(marks))
 
-    def scale_named(self, column: str, name: str, cohorts: Mapping[Sample, Sample]) -> EmpiricalScale:
-        header, cohort = self.sheet.header_for(column), cohorts.get(self.sample, self.sample)
-        return EmpiricalScale(
-            name,
-            lambda: cohort.own(self._column(header, None)),
-            lambda label: cohort.own(self._column(header, label.strip().casefold())),
+    def scale_named(self, column: str, name: str, view: RowView) -> EmpiricalScale:
+        header, own = self.sheet.header_for(column), view(self.sample)
+        labels = Labels(
+            lambda: own(self._coded(header)), lambda label: own(self._marking(header, label.strip().casefold()))
         )
+        return EmpiricalScale(name, lambda: own(self._scores(header)), labels)
 
     def summary(self) -> Answer:
         positives, negatives = self.sizes

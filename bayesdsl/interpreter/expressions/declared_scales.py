@@ -10,7 +10,7 @@ from bayesdsl.interpreter.scopes.environment import Definition
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.situation import ScopedSituation
-from bayesdsl.interpreter.scopes.values import LIST, TEXT, Kind
+from bayesdsl.interpreter.scopes.values import LIST, SCALE, TEXT, Kind
 from bayesdsl.model.samples.columns import Edge
 from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale, PowerLaw
 from bayesdsl.model.scales.scale import Normal, Scale
@@ -25,6 +25,8 @@ _CURVE: Kind[Normal] = Kind("normal(mean, sd), or else a field bands= or scores=
 
 def declared_scale(definition: Definition, scope: Scope) -> Scale:
     name, fields = definition.name, Fields.of(definition.written, scope)
+    if "score" in fields:
+        return _of_scores(name, fields)
     if "power" in fields:
         fields.only(["power", "cost"], "beside power=")
         node = fields.given["power"].value
@@ -47,6 +49,17 @@ def declared_scale(definition: Definition, scope: Scope) -> Scale:
     return ParametricScale(
         name, NormalCurves(name, [fields.evaluate(each, _CURVE) for each in _CLASSES], price_of(name, fields))
     )
+
+
+def _of_scores(name: str, fields: Fields) -> Scale:
+    from bayesdsl.model.scales.empirical import EmpiricalScale
+
+    fields.only(["score", "levels", "cost"], "beside score=")
+    if not isinstance(scale := fields.evaluate("score", SCALE), EmpiricalScale):
+        raise BayesError(f"score takes observed scores, and {scale.name} is a pair of curves", "to rename it, use let")
+    price = price_of(name, fields)
+    is_priced = "cost" in fields or price != 0
+    return scale.named(name, price if is_priced else None, _levels(fields) if "levels" in fields else ())
 
 
 def _levels(fields: Fields) -> tuple[str, ...]:
@@ -77,4 +90,5 @@ def _table(name: str, layout: str, fields: Fields) -> Scale:
     key = (fields.span, tuple(points), levels, *map(tuple, frequencies), price)
     if key not in tables:
         tables[key] = tabled(name, points, _EDGES[layout], frequencies, price, levels)
-    return EmpiricalScale(name, lambda: tables[key])
+    column = fields.scope.view(tables[key].sample)(tables[key])
+    return EmpiricalScale(name, lambda: column)

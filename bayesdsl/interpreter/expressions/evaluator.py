@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import cast
 
+from bayesdsl.answers import LazyRows
 from bayesdsl.errors import BayesError, suggestion
 from bayesdsl.interpreter.builtins import table
 from bayesdsl.interpreter.expressions import operators
@@ -87,7 +88,8 @@ def _by_subgroup(value: Value, again: Callable[[str], Value]) -> Value:
             return cast(Items, once(name)).values[place]
 
         once = cache(again)
-        return type(value)([_by_subgroup(x, partial(item, at)) for at, x in enumerate(value.values)], value.labels)
+        items = [_by_subgroup(x, partial(item, at)) for at, x in enumerate(value.values)]
+        return type(value)(items, value.labels, value.heading)
     return value._replace(in_subgroup=cast(Callable[[str], Test], again)) if isinstance(value, Test) else value
 
 
@@ -109,7 +111,9 @@ def _evaluate(node: Expression, scope: Scope) -> Value:
             case Index():
                 return _index(node, scope)
             case ListOf():
-                return Items([evaluate(item, scope) for item in node.items])
+                items = Items([evaluate(item, scope) for item in node.items])
+                items.titles = LazyRows(len(node.items), lambda place: text_of(node.items[place]))
+                return items
             case Group():
                 return evaluate(node.inner, scope)
             case Prefixed():
@@ -224,7 +228,7 @@ def _attribute(node: Attribute, scope: Scope) -> Value:
         return ScopedSituation(scope).costs.loss(Action(definition.name), int(node.attribute.name == "negatives"))
     value = evaluate(owner, scope)
     if isinstance(value, DataSet):
-        return value.scale_named(node.attribute.name, text_of(node), scope.cohorts)
+        return value.scale_named(node.attribute.name, text_of(node), scope.view)
     return _call(Call(node.span, node.attribute, (owner,)), scope)
 
 
@@ -243,6 +247,10 @@ def _index(node: Index, scope: Scope) -> Value:
             )
         return items.values[first - 1]
     number = whole_number(place, node.place.span, least=1)
+    labels = list(items.labels or ()) if items.heading else []
+    if any(each.isdigit() for each in labels) and labels[number - 1 : number] != [str(number)]:
+        hint = f'pick a group by its label, in quotes: {node.items.span.text}["{number}"]'
+        raise BayesError(f"{number} could be a group's label or its place in the list", hint, node.place.span)
     if number > len(items.values):
         raise BayesError(f"there is no item {number} in a list of {len(items.values)}", span=node.place.span)
     return items.values[number - 1]
@@ -266,9 +274,14 @@ def _chain(node: Chain, scope: Scope) -> Value:
 
 
 def _scoped(node: Scoped, scope: Scope) -> Value:
+    if node.overrides.by:
+        from bayesdsl.interpreter.scopes.selection import grouped
+
+        return grouped(scope, node.overrides, lambda inner, rest: _scoped(node._replace(overrides=rest), inner))
     laid = AppliedOverrides(scope, node.overrides)
     with scope.provenance.watched() as traces:
         value = evaluate(node.body, laid.scope)
+    laid.check_rows_read(traces)
     is_test = isinstance(value, Test | Scale)
     if is_test and node.overrides.population and (laid.scope.subgroups or not traces.of(Given)):
         raise BayesError("a test has no population of its own", "put in after the measure, as in ppv(T) in referred")

@@ -9,7 +9,18 @@ from typing import cast
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.expressions.declared_tests import counted
 from bayesdsl.interpreter.scopes.scope import Found, Scope
-from bayesdsl.interpreter.scopes.values import NUMBER, TEST, TRUTH, Kind, Probability, Value, plain_number, whole_number
+from bayesdsl.interpreter.scopes.values import (
+    NUMBER,
+    NUMBER_OR_SCALE,
+    TEST,
+    TRUTH,
+    Kind,
+    Probability,
+    Value,
+    calculate,
+    plain_number,
+    whole_number,
+)
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE
 from bayesdsl.model.plans.strategies import Strategy, Test, branch, check_distinct, negation, vote
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE
@@ -30,7 +41,7 @@ from bayesdsl.symbolic.formula import (
     symbol_of,
 )
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import Undefined
+from bayesdsl.symbolic.scalars import ZERO, Undefined
 from bayesdsl.syntax.ast import Attribute, Call, Chain, Expression, Literal, text_of
 
 Values = Sequence[Value]
@@ -40,12 +51,12 @@ def _checked(kind: Kind[Found], node: Chain, values: Values) -> list[Found]:
     return [kind.check(value, operand.span) for value, operand in zip(values, node.operands, strict=True)]
 
 
-def _arithmetic(node: Chain, values: Values, scope: Scope) -> Number:
+def _arithmetic(node: Chain, values: Values, scope: Scope) -> Number | Scale:
     if dotted := re.search(r"(?<![\w.])(\d+)·(\d+)(?![\w.])", node.span.text if node.level == "product" else ""):
         scope.provenance.note(f"{dotted[0]} is read as {dotted[1]} times {dotted[2]}.")
-    result, *rest = _checked(NUMBER, node, values)
-    for operator, value in zip(node.operators, rest, strict=True):
-        result = formula.apply(cast(Operation, operator), result, value)
+    result, *rest = _checked(NUMBER_OR_SCALE, node, values)
+    for operator, operand, value in zip(node.operators, node.operands[1:], rest, strict=True):
+        result = calculate(cast(Operation, operator), [result, value], node.span._replace(end=operand.span.end))
     return result
 
 
@@ -74,10 +85,6 @@ def _cut(scale: Scale, relation: Relation, value: Value, span: Span) -> Strategy
         return scale.cut(relation, scale.score_of(value))
     if isinstance(value, str) and relation in ("==", "!="):
         return scale.has_label(value) if relation == "==" else negation(scale.has_label(value))
-    if isinstance(value, Scale):
-        raise BayesError(
-            "a cut compares a scale with a number, not with another scale", "compare sets scales side by side"
-        )
     if isinstance(value := NUMBER.check(value, span), Undefined):
         raise BayesError(f"this cut is undefined: {value.reason}", span=span)
     if isinstance(value, Probability) and not scale.lies_in_unit:
@@ -102,7 +109,11 @@ def _comparison(node: Chain, values: Values, scope: Scope) -> Value:
     for place, operator in enumerate(node.operators):
         (a, b), (left, right) = values[place : place + 2], node.operands[place : place + 2]
         relation = cast(Relation, "==" if operator == "=" else operator)
-        if isinstance(a, Scale):
+        if isinstance(a, Scale) and isinstance(b, Scale):
+            from bayesdsl.model.scales.computed import computed_scale
+
+            cuts.append(computed_scale(f"{a.name} - {b.name}", "-", [a, b]).cut(relation, ZERO))
+        elif isinstance(a, Scale):
             cuts.append(_cut(a, relation, b, right.span))
         elif isinstance(b, Scale):
             cuts.append(_cut(b, formula.turned(relation), a, left.span))

@@ -45,9 +45,9 @@ class _Sheet:
     def __init__(self, execution: Execution, pose: Callable[[Mode], Number | Truth], *variables: Symbol) -> None:
         provenance = execution.provenance
         with provenance.apart() as traces:
-            value = pose(Mode())
+            value = pose(mode := Mode(rows=execution.scope.mode.rows))
         with suppress(BayesError), provenance.apart() as in_letters:  # It is then worked in numbers.
-            general = pose(Mode(lettered=True))
+            general = pose(mode._replace(lettered=True))
             # Under `in` or `at`, a letter can have two values, or be an unknown in one place and a number in another.
             letters = [letter.symbol for letter in in_letters.of(Letter)] + symbols_in(value, *variables)
             if _is_short(general) and len(set(letters)) == len(letters):

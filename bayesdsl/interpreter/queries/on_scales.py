@@ -2,7 +2,6 @@
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer
-from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.question import views_of
@@ -11,7 +10,7 @@ from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.values import SCALE
 from bayesdsl.reports.of_scales.tables import bands_report, cuts_report
 from bayesdsl.reports.of_scales.zones import Goal, zones_report
-from bayesdsl.symbolic.formula import UNIT, all_of
+from bayesdsl.symbolic.formula import UNIT, all_of, need_numbers, symbols_in
 from bayesdsl.syntax.ast import StatementKind
 
 
@@ -33,22 +32,26 @@ def zones(execution: Execution) -> Answer:
 
 
 def validate(execution: Execution) -> Answer:
-    from bayesdsl.model.statistics import bootstrap
+    from bayesdsl.interpreter.questions.validating import by_asking_again, resampled_samples
+    from bayesdsl.model.statistics.bootstrap import OneCut
     from bayesdsl.reports.of_scales.validation import validation_report
 
-    fields = Fields.of(execution.statement, execution.root)
-    resamples = fields.whole("resamples", 10) if "resamples" in fields else 2000
+    fields, problem = Fields.of(execution.statement, execution.root), Problem(execution)
+    resampled_samples(problem)
+    need_numbers("validate", *(each for each in symbols_in(*problem.parts) if each not in problem.free))
+    place, objective, condition, possible = problem.instances[0]
+    is_single = not place and len(problem.free) == 1
+    one_cut = OneCut.of(objective, problem.free[0], all_of([possible, condition])) if is_single else None
+    resamples = fields.whole("resamples", 10) if "resamples" in fields else 2000 if one_cut else 200
     seed = fields.whole("seed") if "seed" in fields else 1
     limits.RESAMPLES.check(resamples)
-    problem = Problem(execution)
-    if problem.instances[0].place or len(problem.free) > 1:
-        raise BayesError("validate chooses one cut, among all the scores", "write just: for c")
-    _, objective, condition, possible = problem.instances[0]
-    found = bootstrap.validate(
-        objective, problem.free[0], all_of([possible, condition]), problem.direction, resamples, seed
+    optima = problem.optima()
+    found = (
+        one_cut.validate(problem.direction, resamples, seed) if one_cut else by_asking_again(problem, resamples, seed)
     )
     is_constrained = "where" in execution.query.clauses
-    return validation_report(problem.search, problem.optima(), found, is_constrained, execution.provenance)
+    names = [each.symbol.name for each in problem.variables]
+    return validation_report(problem.search, names, optima, found, is_constrained, execution.provenance)
 
 
 HANDLERS: Handlers = {

@@ -48,10 +48,11 @@ class Problem:
         outside = (each.read(self.outer.mode) for each in self.outer.overrides.values() if each.slot)
         self._closed = symbols_in(*outside)
 
-    def at(self, place: tuple[Real, ...], outer: Scope | None = None) -> Instance:
-        query, subject = self.question.query, self.question.subject
-        with self.question.provenance.watched() as traces:
-            scope = self.question.varying(settings_at(self.variables, place), outer or self.outer)
+    def at(self, place: tuple[Real, ...], elsewhere: Question | None = None) -> Instance:
+        question, outer = (elsewhere, elsewhere.root) if elsewhere else (self.question, self.outer)
+        query, subject = question.query, question.subject
+        with question.provenance.watched() as traces:
+            scope = question.varying(settings_at(self.variables, place), outer)
             if query.kind is StatementKind.SOLVE:
                 objective, condition = cast(Number, ZERO), scope.evaluate(subject, TRUTH)
             else:

@@ -38,6 +38,12 @@ _PLACES = (StatementKind.ARGMAX, StatementKind.ARGMIN)
 
 
 def value_of_query(query: Statement, scope: Scope) -> Value:
+    if query.overrides.by:
+        from bayesdsl.interpreter.scopes.selection import grouped
+
+        return grouped(
+            scope, query.overrides, lambda inner, rest: value_of_query(query._replace(overrides=rest), inner)
+        )
     scope = scope.in_mode(scope.mode._replace(lettered=False))
     with scope.provenance.apart() as traces:
         question = Question(scope, query)
@@ -80,14 +86,10 @@ def _solved(question: Question) -> Value:
     if question.query.kind in _PLACES:
         return _in_cases([(each.when, partial(_only_place, problem, each)) for each in optima])
     if is_a_choice and question.root.mode.sampling and len(optima) == 1:
-        place = _coordinates(optima[0].places[0])
+        place = optima[0].places[0].coordinates()
         need_numbers("sampling error", *place)
-        return problem.at(cast(tuple[Real, ...], tuple(place)), question.root).objective
+        return problem.at(cast(tuple[Real, ...], tuple(place)), Question(question.root, question.query)).objective
     return _in_cases([(each.when, partial(list, [each.best])) for each in optima])
-
-
-def _coordinates(point: Interval) -> list[Number]:
-    return [point.lower, *(_coordinates(point.above.intervals[0]) if point.above else [])]
 
 
 def _in_words(problem: Problem, intervals: Sequence[Interval]) -> str:
@@ -99,7 +101,7 @@ def _in_words(problem: Problem, intervals: Sequence[Interval]) -> str:
 def _only_solution(problem: Problem, intervals: Sequence[Interval]) -> list[Number]:
     first, name, span = intervals[0], problem.variables[0].symbol.name, problem.question.query.span
     if len(intervals) == 1 and first.is_one_point:
-        return _coordinates(first)
+        return first.coordinates()
     if len(intervals) == 1 and not first.above:
         if not symbols_in(first.lower, first.upper):
             return [symbol_of(Ranged, name, Domain(*cast(list[Real], first.ends())), span)]
@@ -116,7 +118,7 @@ def _only_place(problem: Problem, best: Optimum) -> list[Number]:
         )
     if len(best.places) > 1 or not best.places[0].is_one_point:
         raise BayesError(f"these places tie: {_in_words(problem, best.places)}", "choose among them with where")
-    return _coordinates(best.places[0])
+    return best.places[0].coordinates()
 
 
 def _in_cases(cases: Sequence[tuple[Truth, Callable[[], list[Number]]]]) -> Value:

@@ -1,22 +1,25 @@
 """The things that `at` can set and that a query can vary, and laying their values over a scope."""
 
 from collections.abc import Mapping
-from functools import partial, reduce
-from typing import NamedTuple
+from functools import reduce
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayesdsl.errors import BayesError, suggestion
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.environment import Declared, Definition, Slot
 from bayesdsl.interpreter.scopes.fields import FIELDS, main_name
 from bayesdsl.interpreter.scopes.populations import fields_of
-from bayesdsl.interpreter.scopes.scope import BASE_RATE_SLOT, POPULATION_SLOTS, Deferred, Scope
+from bayesdsl.interpreter.scopes.scope import BASE_RATE_SLOT, POPULATION_SLOTS, Deferred, Scope, check_rows_read
 from bayesdsl.interpreter.scopes.situation import quantity_of
 from bayesdsl.model.plans.instruments import RateSymbol
 from bayesdsl.model.population import BASE_RATE, NEGATIVES, PEOPLE, POSITIVES
-from bayesdsl.model.provenance import BaseRateRead, Given
+from bayesdsl.model.provenance import BaseRateRead, Given, Traces
 from bayesdsl.source import Span
 from bayesdsl.symbolic.formula import NON_NEGATIVE, REALS, UNIT, Number, Symbol, symbol
 from bayesdsl.syntax.ast import Attribute, Expression, Field, Name, Overrides, StatementKind
+
+if TYPE_CHECKING:
+    from bayesdsl.model.samples.columns import Sample
 
 # Each field's class, and whether it is one minus the share of that class who are called positive.
 RATE_FIELDS = {"p1": (POSITIVES, False), "q1": (POSITIVES, True), "p2": (NEGATIVES, False), "q2": (NEGATIVES, True)}
@@ -139,7 +142,7 @@ def varying(scope: Scope, slot: Slot, value: Number) -> Scope:
 
 
 class AppliedOverrides:
-    """A scope with `in` and `at` laid over it, and in between them any variable of the query."""
+    """A scope with `among`, `in` and `at` laid over it, and before `at` any variable of the query."""
 
     def __init__(self, outer: Scope, overrides: Overrides, variables: Mapping[Slot, Number] = {}) -> None:
         def with_variable(scope: Scope) -> Scope:
@@ -147,6 +150,14 @@ class AppliedOverrides:
 
         self._values: dict[Slot, tuple[Target, Deferred]] = {}
         self._population = overrides.population
+        self._files: Mapping[Sample, Span] = {}
+        if overrides.by:
+            raise BayesError("by cannot stand here", "put it at the end of the statement", overrides.by[0].span)
+        if overrides.among:
+            from bayesdsl.interpreter.scopes.selection import kept
+
+            narrow, self._files = kept(with_variable(outer), overrides.among)
+            outer = reduce(Scope.on_rows, narrow.mode.rows, outer)
         scope = with_variable(outer.within(population_named(self._population, outer)) if self._population else outer)
         for field in overrides.values:
             target = target_of(field.key, outer)
@@ -158,8 +169,12 @@ class AppliedOverrides:
         changed = {slot: deferred for slot, (_, deferred) in self._values.items()}
         self.scope = scope.overriding(changed) if changed else scope
 
+    def check_rows_read(self, traces: Traces) -> None:
+        check_rows_read(self._files, traces)
+
     def check_effect(self, result_is_a_test: bool = False) -> None:
         provenance = self.scope.provenance
+        self.check_rows_read(provenance.traces)
         is_mixed = bool(self.scope.subgroups) and BaseRateRead() in provenance.traces
         if (
             self._population
@@ -191,7 +206,10 @@ def value_for(field: Field, target: Target, scope: Scope) -> Number:
 
 
 def _deferred(field: Field, target: Target, outer: Scope) -> Deferred:
-    deferred = Deferred(outer, partial(value_for, field, target))
+    def on_its_own_rows(scope: Scope) -> Number:
+        return value_for(field, target, scope.in_mode(scope.mode._replace(rows=outer.mode.rows)))
+
+    deferred = Deferred(outer, on_its_own_rows)
     with outer.provenance.apart():
         deferred.read(outer.mode)  # A mistake in it should show even if it is never used.
     return deferred

@@ -4,19 +4,22 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
-from typing import NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.scopes.environment import Definition, Environment, LastAnswer, Pending, Results, Slot
 from bayesdsl.interpreter.scopes.populations import Setting, fields_of, subgroups_of
-from bayesdsl.interpreter.scopes.values import Cohorts, Kind, Value
+from bayesdsl.interpreter.scopes.values import Cohorts, Kind, NoEffect, Value
 from bayesdsl.model.plans.situation import FreeEvents
-from bayesdsl.model.provenance import Assumption, Given, Provenance, Trace
+from bayesdsl.model.provenance import Assumption, Given, Provenance, Trace, Traces
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.source import Span
 from bayesdsl.symbolic.formula import Formula, Number, Symbol
 from bayesdsl.syntax.ast import Expression
+
+if TYPE_CHECKING:
+    from bayesdsl.model.samples.columns import Column, Sample
 
 Found = TypeVar("Found")
 
@@ -28,6 +31,7 @@ class Mode(NamedTuple):
     at_a_new_site: bool = False  # A review's estimates are then for one more site, and not for its summary.
     planned: tuple[Fraction, ...] = ()  # How many of each class a study would count each test on.
     subgroup: str = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole.
+    rows: frozenset["Sample"] = frozenset()  # The part of each file that `among` and `by` have kept.
 
 
 BASE_RATE_SLOT, PEOPLE_SLOT = POPULATION_SLOTS = Slot("P"), Slot("N")
@@ -55,6 +59,17 @@ class Differs(Trace):
 
     name: str
     subgroup: str
+
+
+@dataclass(frozen=True)
+class RowsRead(Trace):
+    file: "Sample"
+
+
+def check_rows_read(files: Mapping["Sample", Span], traces: Traces) -> None:
+    for file, span in files.items():
+        if RowsRead(file) not in traces:
+            raise NoEffect(f"{span.text} has no effect here, as nothing else is asked of its rows", "remove it", span)
 
 
 class Recipe(Pending):
@@ -158,6 +173,19 @@ class Scope(NamedTuple):
 
     def in_mode(self, mode: Mode) -> "Scope":
         return self if mode == self.mode else self._replace(mode=mode)
+
+    def rows_of(self, file: "Sample") -> "Sample":
+        return next((each for each in self.mode.rows if each.root is file), file)
+
+    def on_rows(self, part: "Sample") -> "Scope":
+        rows = frozenset([part, *(each for each in self.mode.rows if each.root is not part.root)])
+        return self._replace(mode=self.mode._replace(rows=rows), results={})
+
+    def view(self, file: "Sample") -> Callable[["Column"], "Column"]:
+        self.provenance.leave(RowsRead(file))
+        part = self.rows_of(file)
+        cohort = self.cohorts.get(part)
+        return (lambda column: cohort.own(part.own(column))) if cohort else part.own
 
     @property
     def counting(self) -> "Scope":

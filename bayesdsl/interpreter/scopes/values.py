@@ -1,9 +1,10 @@
 """The kinds of value that an expression can have, and the errors for getting the wrong kind."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeGuard, TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeGuard, TypeVar, cast
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer
@@ -12,27 +13,55 @@ from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.scales.scale import Normal, Scale
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.source import Span
-from bayesdsl.symbolic.formula import Condition, Formula, Number, Symbol, Truth, UndefinedTruth
+from bayesdsl.symbolic.formula import (
+    Condition,
+    Formula,
+    Function,
+    Number,
+    Operation,
+    Symbol,
+    Truth,
+    UndefinedTruth,
+    apply,
+)
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Real, Undefined, is_infinite
+from bayesdsl.syntax.ast import Expression, text_of
 
 if TYPE_CHECKING:
     from bayesdsl.model.reviews.pooling import Studies
-    from bayesdsl.model.samples.columns import Sample
+    from bayesdsl.model.samples.columns import Column, Sample
 
 Cohorts = Mapping["Sample", "Sample"]  # For a whole sample, the people in it that a statement is about.
 
 
-class Items:
-    """A list. Its `labels` name the rows of a file."""
+RowView = Callable[["Sample"], Callable[["Column"], "Column"]]  # Gives a file's columns on the rows in force.
 
-    def __init__(self, values: Sequence["Value"], labels: Sequence[str] | None = None) -> None:
+
+class Items:
+    """A list. Its `labels` name the rows of a file or, if it has a `heading`, the groups that `by` made of them."""
+
+    def __init__(self, values: Sequence["Value"], labels: Sequence[str] | None = None, heading: str = "") -> None:
         self.values = values
         self.labels = labels
+        self.heading = heading
+        self.titles: Sequence[str] = ()  # For a list that was written out, each item's text.
         self.size: int = sum(each.size if isinstance(each, Items) else 1 for each in values)
         self.depth: int = 1 + max((each.depth for each in values if isinstance(each, Items)), default=0)
         limits.LIST_ITEMS.check(self.size)
         limits.NESTING.check(self.depth)
+
+
+def heading_of(groupings: Sequence[Expression]) -> str:
+    return ", ".join(map(text_of, groupings))
+
+
+class Failed(Undefined):
+    """Stands in a list for a group that has no value of any kind."""
+
+
+class NoEffect(BayesError):
+    """Rows were picked out that nothing reads."""
 
 
 class Repeats(Items):
@@ -51,7 +80,7 @@ class DataSet:
     def summary(self) -> Answer:
         raise NotImplementedError
 
-    def scale_named(self, column: str, name: str, cohorts: Cohorts) -> Scale:
+    def scale_named(self, column: str, name: str, view: RowView) -> Scale:
         raise NotImplementedError
 
 
@@ -65,6 +94,8 @@ class Figure(Enum):
     ROC = auto()
     TREE = auto()
     FOREST = auto()
+    PR = auto()
+    ZROC = auto()
 
 
 class Review(NamedTuple):
@@ -135,13 +166,68 @@ def each_of(action: Callable[..., Value], values: Sequence[Value], whole: Sequen
     lists = {at: each for at, each in enumerate(values) if isinstance(each, Items) and not (whole and whole[at])}
     if not lists:
         return action(*values)
-    if len(sizes := {len(each.values) for each in lists.values()}) > 1:
+    labelled = [each for each in lists.values() if each.labels]
+    labels, heading = _all_labels(labelled), next((each.heading for each in labelled if each.heading), "")
+    columns = {at: _matched(each, labels) for at, each in lists.items()}
+    if len(sizes := set(map(len, columns.values()))) > 1:
         raise BayesError(f"these lists have different lengths: {' and '.join(map(str, sorted(sizes)))}")
-    labels = {tuple(each.labels) for each in lists.values() if each.labels}
-    if len(labels) > 1:
-        raise BayesError("these lists are of different rows, or of the same rows in another order")
-    rows = ([lists[at].values[row] if at in lists else each for at, each in enumerate(values)] for row in range(*sizes))
-    return Items([each_of(action, row, whole) for row in rows], labels.pop() if labels else None)
+
+    def item(place: int) -> Value:
+        row = [columns[at][place] if at in lists else each for at, each in enumerate(values)]
+        return next((each for each in row if isinstance(each, Failed)), None) or each_of(action, row, whole)
+
+    places = range(*sizes)
+    return Items(where_possible(item, places) if heading else list(map(item, places)), labels, heading)
+
+
+def _all_labels(lists: Sequence[Items]) -> Sequence[str] | None:
+    orders = dict.fromkeys(tuple(each.labels or ()) for each in lists)
+    if len(orders) < 2:
+        return next(iter(orders), None)
+    if any(len(set(each)) < len(each) for each in orders):
+        raise BayesError("these lists cannot be matched by label, as some rows share one", "give each row its own")
+    if not set.intersection(*map(set, orders)):
+        raise BayesError("these lists are of different rows: they have no label in common")
+    return list(dict.fromkeys(chain(*orders)))
+
+
+def _matched(items: Items, labels: Sequence[str] | None) -> Sequence[Value]:
+    if not items.labels or not labels or tuple(items.labels) == tuple(labels):
+        return items.values
+    own = dict(zip(items.labels, items.values, strict=True))
+    return [own[label] if label in own else Failed(f'"{label}" is not in every list') for label in labels]
+
+
+Given = TypeVar("Given")
+
+
+def where_possible(work: Callable[[Given], Other], groups: Iterable[Given]) -> list[Other | Failed]:
+    """One group that has no answer, as when it lacks a class, does not stop the rest."""
+    results: list[Other | Failed] = []
+    errors: list[BayesError] = []
+    for group in groups:
+        try:
+            results.append(work(group))
+        except NoEffect:
+            raise
+        except BayesError as error:
+            errors = errors or [error]
+            results.append(Failed(error.message))
+    if errors and all(isinstance(each, Failed) for each in results):
+        raise errors[0]
+    return results
+
+
+NUMBER_OR_SCALE: Kind[Number | Scale] = Kind(NUMBER.described, (*NUMBER.types, Scale))
+
+
+def calculate(operation: Operation | Function, operands: Sequence[Number | Scale], span: Span) -> Number | Scale:
+    """On columns it is done row by row, and gives a scale."""
+    if not any(isinstance(each, Scale) for each in operands):
+        return cast(Number, apply(operation, *(NUMBER.check(each, span) for each in operands)))
+    from bayesdsl.model.scales.computed import computed_scale
+
+    return computed_scale(" ".join(span.text.split()), operation, operands)
 
 
 def plain_number(value: Value, span: Span) -> Real:

@@ -1,18 +1,21 @@
 """People with known outcomes and their scores: the rows of a file, or the bands of a published table."""
 
-from collections.abc import Hashable, Sequence
-from enum import Enum
+from collections.abc import Collection, Hashable, Sequence
+from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.counts import Counts
+from bayesdsl.model.samples.measurements import DetectionLimit, Measurement, as_read
+from bayesdsl.model.statistics.people import SomePeople
 from bayesdsl.symbolic.formula import Number
-from bayesdsl.symbolic.scalars import ZERO, Array, Real
+from bayesdsl.symbolic.printing import written
+from bayesdsl.symbolic.scalars import Array, Real, to_float
 
 Weights = Array | None  # How many people each row stands for; None for one each.
 
@@ -33,13 +36,12 @@ class Edge(Enum):
     UPPER = "upper"
 
 
-class Measurement(NamedTuple):
-    """What was measured. The columns made from it, such as its reversal and its bands, have the same gaps."""
+class Basis(Enum):
+    """What a sample's weights are."""
 
-    name: str
-    place: int = 0  # In its file.
-    note: str = ""
-    levels: tuple[str, ...] = ()  # The names of the scores 1, 2, 3 and so on.
+    COUNTS = auto()
+    WEIGHTS = auto()  # Each row is one person, who weighs more or less.
+    PROPORTIONS = auto()  # Of each class by itself.
 
 
 class Column:
@@ -59,10 +61,50 @@ class Column:
         self.scores = scores
         self.exact = exact
         self.edge = edge
+        self.source = self  # The column that this is a reversal or a renaming of.
         self.derived: dict[Hashable, Column] = {}
 
-    def with_scores(self, scores: Sequence[Array], exact: Sequence[Real] | None, edge: "Edge | None") -> "Column":
-        return Column(self.sample, self.measurement, scores, exact, edge)
+    def at_rows(self, sample: "Sample", rows: Sequence[Array]) -> "Column":
+        scores = [self.scores[among][rows[among]] for among in CLASSES]
+        return Column(sample, self.measurement, scores, self.exact, self.edge)
+
+    def restated(self, measurement: Measurement, sign: int = 1) -> "Column":
+        """The same scores, or with a sign of -1 their reversal."""
+        if sign > 0:
+            column = Column(self.sample, measurement, self.scores, self.exact, self.edge)
+        else:
+            exact = self.exact and [-point for point in self.exact[::-1]]
+            edge = self.edge and (Edge.UPPER if self.edge == Edge.LOWER else Edge.LOWER)
+            column = Column(self.sample, measurement.negated(), [0.0 - each for each in self.scores], exact, edge)
+        column.source = self.source
+        return column
+
+    @cached_property
+    def limits(self) -> list[DetectionLimit]:
+        """Those that someone in these rows is beyond."""
+        return [each for each in self.measurement.limits if any((x == each.stand_in).any() for x in self.scores)]
+
+    def check_measured(self, task: str) -> None:
+        for limit in self.limits:
+            raise BayesError(f'{task} needs every score, and {self.name} has "{limit}", which is only a limit')
+
+    def check_ordered(self) -> None:
+        for limit in self.limits:
+            if (score := float(self.counts.points[-1 if limit.side > 0 else 0])) != limit.stand_in:
+                raise BayesError(
+                    f'{self.name} has both "{limit}" and {written(as_read(score))}, so their order is not known',
+                    f"ask about a cut that they settle, or band it, as in band({self.name}, ...)",
+                )
+
+    def check_settled(self, cut: Real, strict: bool) -> None:
+        for limit in self.limits:
+            if limit.leaves_in_doubt(to_float(cut), strict):
+                raise BayesError(
+                    f'{self.name} has "{limit}", which could lie on either side of {written(cut)}',
+                    f"a cut must be {'below' if limit.side > 0 else 'above'} {written(as_read(limit.edge))} or at it"
+                    if limit.is_strict
+                    else f"a cut must be {'below' if limit.side > 0 else 'above'} {written(as_read(limit.edge))}",
+                )
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -78,7 +120,8 @@ class Column:
             raise BayesError(f"no one is left who has a value for {self.name}", " ".join(self.sample.notes))
         kept = self.present if self.has_gaps else [slice(None)] * 2
         weights = [None if each is None else each[kept[among]] for among, each in enumerate(self.sample.weights)]
-        return Counts([self.scores[among][kept[among]] for among in CLASSES], weights, self.exact, bool(self.edge))
+        scores = [self.scores[among][kept[among]] for among in CLASSES]
+        return Counts(scores, weights, self.exact, bool(self.edge), self.measurement.exactly, self.limits)
 
     def passes(self, at: Number, strict: bool, among: int) -> Array:
         """Which rows pass a cut. Going by rank keeps that exact for a cut that no float can hold."""
@@ -91,26 +134,42 @@ class Column:
 
 
 class Sample:
-    """`counted` is false for mere proportions. `notes` say who was left out."""
+    """`lengths` are the rows of each class. `notes` say who was left out. `root` is its file or table."""
+
+    is_resampled = False
 
     def __init__(
         self,
         weights: Sequence[Weights],
-        price: Number = ZERO,
-        counted: bool = True,
+        lengths: Sequence[int],
+        basis: Basis = Basis.COUNTS,
         notes: Sequence[str] = (),
         family: Hashable = None,
     ) -> None:
-        self.key = object()
+        self.key = People(self)
+        self.root = self
         self.family = family or self.key
         self.weights = weights
-        self.price = price
-        self.counted = counted
+        self.lengths = lengths
+        self.basis = basis
+        self.counted = basis is Basis.COUNTS
         self.notes = list(filter(None, notes))
+
+    def places(self, among: int) -> Array:
+        """Of its rows of one class, in the root."""
+        return np.arange(self.lengths[among])
+
+    def heads(self, among: int) -> Weights:
+        """How many people were seen in each row, whatever they weigh."""
+        return self.weights[among] if self.counted else None
+
+    @cached_property
+    def size(self) -> int:
+        return sum(self.lengths[x] if (heads := self.heads(x)) is None else int(heads.sum()) for x in CLASSES)
 
     @property
     def whole(self) -> "Sample":
-        """The sample that this is a part of."""
+        """The sample before anyone was left out for a missing value."""
         return self
 
     def own(self, column: Column) -> Column:
@@ -121,7 +180,7 @@ class Sample:
         return rows
 
     def people(self, rows: Sequence[Array]) -> int:
-        return sum(map(people, self.weights, rows))
+        return sum(people(self.heads(among), rows[among]) for among in CLASSES)
 
     def _without(self, columns: Sequence[Column], rows: Sequence[Array]) -> str:
         lost, names = self.people([~each for each in rows]), dict.fromkeys(column.name for column in columns)
@@ -138,12 +197,30 @@ class Sample:
         return [*self.notes, column.measurement.note, gaps]
 
 
+class People(SomePeople):
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+
+    @classmethod
+    def overlap(cls, groups: Collection[tuple[Self, int]]) -> bool:
+        seen: dict[tuple[Sample, int], Array] = {}
+        for key, among in groups:
+            root, places = key.sample.root, key.sample.places(among)
+            if (root, among) not in seen:
+                seen[root, among] = np.zeros(root.lengths[among], bool)
+            if seen[root, among][places].any():
+                return True
+            seen[root, among][places] = True
+        return False
+
+
 class Cohort(Sample):
     """Some of a sample's rows."""
 
     def __init__(self, whole: Sample, rows: Sequence[Array], notes: Sequence[str]) -> None:
         weights = [None if each is None else each[kept] for each, kept in zip(whole.weights, rows, strict=True)]
-        super().__init__(weights, whole.price, whole.counted, notes, whole.family)
+        super().__init__(weights, [int(np.count_nonzero(each)) for each in rows], whole.basis, notes, whole.family)
+        self.root = whole.root
         self._whole = whole
         self._rows = rows
         self._columns: dict[Column, Column] = {}
@@ -154,9 +231,12 @@ class Cohort(Sample):
 
     def own(self, column: Column) -> Column:
         if column not in self._columns:
-            scores = [column.scores[among][self._rows[among]] for among in CLASSES]
-            self._columns[column] = Column(self, column.measurement, scores, column.exact, column.edge)
+            self._columns[column] = column.at_rows(self, self._rows)
         return self._columns[column]
+
+    def places(self, among: int) -> Array:
+        places: Array = self._whole.places(among)[self._rows[among]]
+        return places
 
     def rows_in_whole(self, rows: Sequence[Array]) -> Sequence[Array]:
         found = [each.copy() for each in self._rows]

@@ -4,7 +4,7 @@ Only cuts on the ROC convex hull can be best at some base rate: Provost and Fawc
 found by Quickhull (Barber, Dobkin and Huhdanpaa, 1996).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES, nobody
+from bayesdsl.model.samples.measurements import DetectionLimit, as_read
 from bayesdsl.symbolic.formula import Number
-from bayesdsl.symbolic.scalars import Real, Undefined
+from bayesdsl.symbolic.scalars import Real, Scalar, Undefined, to_float
 from bayesdsl.symbolic.step_functions import Rank, Share
 from bayesdsl.threads import threads
 
@@ -21,7 +22,24 @@ _CHUNK = 1 << 16
 
 
 class ScoreRank(Rank):
-    counts: "Counts"
+    def __init__(self, counts: "Counts", strict: bool, exact: Sequence[Real] | None, banded: bool) -> None:
+        super().__init__(counts.points, strict, exact, banded)
+        self.counts = counts
+
+    def point(self, index: int) -> Real:
+        return self.counts.exactly(float(self.points[index])) if self.exact is None else self.exact[index]
+
+    def of_number(self, x: Real) -> Scalar:
+        for limit in self.counts.limits:
+            if limit.leaves_in_doubt(to_float(x), self.inclusive):
+                return Undefined(f'"{limit}" could lie on either side of the cut')
+        return super().of_number(x)
+
+    def of_array(self, x: Any) -> Any:
+        ranks = super().of_array(x)
+        for limit in self.counts.limits:
+            ranks = np.where(limit.leaves_in_doubt(x, self.inclusive), np.nan, ranks)
+        return ranks
 
 
 def count_above(ranks: Any, weights: Any, size: int) -> Any:
@@ -35,7 +53,8 @@ def count_above(ranks: Any, weights: Any, size: int) -> Any:
 def _unweighted(scores: Sequence[Any]) -> tuple[Any, list[Any]]:
     """On many rows, sorting is several times faster than looking up each score, so only the smaller class is."""
     smaller = int(len(scores[NEGATIVES]) < len(scores[POSITIVES]))
-    with threads(2) as pool:  # NumPy sorts and searches without holding the interpreter's lock.
+    # NumPy sorts and searches without holding the interpreter's lock.
+    with threads(2 if len(scores[smaller]) > _CHUNK else 0) as pool:
         sorting = pool.submit(np.sort, scores[smaller])
         points = np.concatenate(scores)
         points.sort()
@@ -56,8 +75,16 @@ class Counts:
     """`above[c][r]` people of class c score `points[r]` or more, and the last entry is 0."""
 
     def __init__(
-        self, scores: Sequence[Any], weights: Sequence[Any], exact: Sequence[Real] | None = None, banded: bool = False
+        self,
+        scores: Sequence[Any],
+        weights: Sequence[Any],
+        exact: Sequence[Real] | None = None,
+        banded: bool = False,
+        exactly: Callable[[float], Real] = as_read,
+        limits: Sequence[DetectionLimit] = (),
     ) -> None:
+        self.exactly = exactly
+        self.limits = limits
         if weights[POSITIVES] is None and exact is None:
             self.points, self.above = _unweighted(scores)
         else:
@@ -66,9 +93,7 @@ class Counts:
             self.above = [count_above(*each, len(self.points)) for each in zip(ranks, weights, strict=True)]
         self.sizes = [int(above[0]) for above in self.above]
         self.shares = [Share(self.above[among], self.sizes[among], nobody(among)) for among in CLASSES]
-        self.ranks = [ScoreRank(self.points, strict, exact, banded) for strict in (False, True)]
-        for rank in self.ranks:
-            rank.counts = self
+        self.ranks = [ScoreRank(self, strict, exact, banded) for strict in (False, True)]
 
     def __len__(self) -> int:
         return len(self.points)

@@ -19,7 +19,7 @@ def _are_atypical(earlier: Column, later: Column) -> bool:
     That is a Mann-Whitney test, with an effect large enough to matter.
     """
     for among in CLASSES:
-        scores, weights = earlier.scores[among], earlier.sample.weights[among]
+        scores, weights = earlier.scores[among], earlier.sample.heads(among)
         groups = [earlier.present[among] & (later.present[among] == has) for has in (True, False)]
         if all(each.any() for each in groups):
             counts = Counts(

@@ -6,19 +6,20 @@ from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, pairwise, takewhile
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from bayesdsl import limits
-from bayesdsl.errors import BayesError
+from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.plans.events import Event, Result, every, opposite
 from bayesdsl.model.plans.instruments import Cut
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Check, Strategy, Test, negation
 from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES
-from bayesdsl.model.samples.columns import Column, Edge, Measurement, Sample
+from bayesdsl.model.samples.columns import Basis, Column, Edge, Sample
 from bayesdsl.model.samples.counts import Counts
+from bayesdsl.model.samples.measurements import Measurement, as_read
 from bayesdsl.model.scales.missing_cells import Entry, Rows
 from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale
 from bayesdsl.model.scales.quotas import Region, fill, refilled
@@ -26,24 +27,31 @@ from bayesdsl.model.scales.scale import Distributions, Normal, Points, Scale, Sc
 from bayesdsl.model.statistics.estimates import plain
 from bayesdsl.symbolic.formula import Formula, Number, Relation, compare
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Real, Undefined, as_typed, is_infinite
+from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Real, Undefined, as_typed, is_infinite, to_float
 
 LOWER, UPPER = Edge.LOWER, Edge.UPPER
 
 
+class Labels(NamedTuple):
+    """A file's column, read as labels. `coded` has them as its levels, and `marking` has 1 for one label, or else 0."""
+
+    coded: Callable[[], Column]
+    marking: Callable[[str], Column]
+
+
 class EmpiricalScale(Scale):
-    """`load` is put off because a column of a file may hold labels, which only `labelled` can use."""
+    """`load` is put off because a column of a file may hold labels, which only `labels_of` can use."""
 
     def __init__(
         self,
         name: str,
         load: Callable[[], Column],
-        labelled: Callable[[str], Column] | None = None,
+        labels_of: Labels | None = None,
         is_reversed: bool = False,
     ) -> None:
         super().__init__(name, is_reversed)
         self._load = load
-        self._labelled = labelled
+        self.labels_of = labels_of
 
     @cached_property
     def column(self) -> Column:
@@ -63,7 +71,7 @@ class EmpiricalScale(Scale):
 
     @property
     def levels(self) -> Sequence[str]:
-        return () if self._labelled else self.column.measurement.levels
+        return () if self.labels_of else self.column.measurement.levels
 
     def cut(self, relation: Relation, at: Number) -> Strategy:
         """On bands, a score is known only by the band that holds it."""
@@ -78,18 +86,33 @@ class EmpiricalScale(Scale):
         return check if relation == "==" else negation(check)
 
     def has_label(self, label: str) -> Strategy:
-        if self._labelled is None:
+        if self.labels_of is None:
             return super().has_label(label)
-        column = self._labelled(label)
+        column = self.labels_of.marking(label)
         names = f'{self.name} == "{label}"', f'{self.name} != "{label}"'
-        return Check(Result(Rows(column.sample), Cut(column, ONE, False), *names), *names, subject=self.name)
+        return Check(Result(Rows(column), Cut(column, ONE, False), *names), *names, subject=self.name)
 
     def above(self, at: Number, strict: bool) -> Event:
         if self.column.edge:
             at = self._on_edge(at, strict)
-        return Result(
-            Rows(self.column.sample), Cut(self.column, at, strict), *self.labels(at, strict), subject=self.own_name
-        )
+        if isinstance(at, Formula):
+            self.column.check_ordered()
+        elif not isinstance(at, Undefined):
+            self.column.check_settled(at, strict)
+        return Result(Rows(self.column), Cut(self.column, at, strict), *self.labels(at, strict), subject=self.own_name)
+
+    def label(self, relation: Relation, at: Number) -> str:
+        """A limit's stand-in is no number that anyone has seen, so a cut at it is put in terms of the limit."""
+        for limit in self.column.limits:
+            if limit.is_strict and not isinstance(at, Formula) and to_float(at) == limit.stand_in:
+                if relation in ("==", "!="):
+                    return f'{self.name} {relation} "{limit}"'
+                is_at_the_edge = (relation in (">=", "<")) == (limit.side > 0)
+                beside: dict[Relation, Relation] = {">=": ">", "<": "<=", ">": ">=", "<=": "<"}
+                relation, at = (
+                    (beside[relation], as_read(limit.edge)) if is_at_the_edge else (relation, limit.side * INF)
+                )
+        return super().label(relation, at)
 
     def _on_edge(self, at: Number, strict: bool) -> Number:
         lower = self.column.edge == LOWER
@@ -117,13 +140,21 @@ class EmpiricalScale(Scale):
 
     def reversed(self) -> "EmpiricalScale":
         def negated(column: Column) -> Column:
-            exact = column.exact and [-point for point in column.exact[::-1]]
-            edge = column.edge and (UPPER if column.edge == LOWER else LOWER)
-            turned = column.with_scores([0.0 - scores for scores in column.scores], exact, edge)
+            turned = column.restated(column.measurement, -1)
             turned.derived[negated.__name__] = column
             return turned
 
         return EmpiricalScale(self.own_name, self._derived(negated.__name__, negated), None, not self.is_reversed)
+
+    def named(self, name: str, price: Number | None, levels: tuple[str, ...] = ()) -> "EmpiricalScale":
+        """As a test of its own, on the same rows. With `levels`, its labels become the scores 1, 2, 3 and so on."""
+        if levels and not self.labels_of:
+            raise BayesError(f"levels put the labels of a file's column in order, and {self.name} has none")
+        column = self.labels_of.coded() if levels and self.labels_of else self.column
+        measurement = column.measurement._replace(name=name) if price is None else column.measurement.named(name, price)
+        if (key := (name, price, levels)) not in column.derived:
+            column.derived[key] = _in_order(column, measurement, levels) if levels else column.restated(measurement)
+        return EmpiricalScale(name, lambda: column.derived[key])
 
     def banded(self, name: str, edges: Sequence[Real]) -> "EmpiricalScale":
         ordered = distinct(edges)
@@ -137,33 +168,43 @@ class EmpiricalScale(Scale):
                 raise BayesError(
                     f"{self.name} has a score of {written(lowest)}, below every edge", "add -inf to the edges"
                 )
+            for edge in ordered:
+                column.check_settled(edge, strict=False)
             floats = np.array(ordered, float)
             scores = [
                 np.where(np.isnan(each), np.nan, floats[floats.searchsorted(each, "right") - 1])
                 for each in column.scores
             ]
-            return column.with_scores(scores, ordered, LOWER)
+            return Column(column.sample, column.measurement._replace(limits=()), scores, ordered, LOWER)
 
         return EmpiricalScale(name, self._derived(tuple(ordered), grouped))
 
+    def ranked(self, situation: Situation) -> Counts:
+        """For work on the order of everyone's scores."""
+        Entry(self.column).record(situation.provenance)
+        self.column.check_ordered()
+        return self.counts
+
     def counted(self, situation: Situation) -> Counts:
         """For work that needs people of both classes."""
-        Entry(self.column).record(situation.provenance)
-        if lacking := self.counts.lacking:
+        if lacking := self.ranked(situation).lacking:
             raise BayesError(f"this needs people of both classes on {self.name}, and {lacking.reason}")
         return self.counts
 
     def area(self, situation: Situation, max_p2: Number | None = None) -> Number:
-        Entry(self.column).record(situation.provenance)
-        counts = self.counts
+        counts = self.ranked(situation)
         if counts.lacking:
             return counts.lacking
         if max_p2 is not None:
             plain(max_p2, "a partial area")
-            if situation.sampling:
-                raise BayesError("a partial area has no interval", "ci(auc(...)) gives one for the whole area")
+        is_estimated = situation.sampling and self.column.sample.counted
+        if max_p2 is not None and max_p2 != 1:
+            if is_estimated and max_p2 != 0:
+                from bayesdsl.model.statistics.partial_areas import PartialArea
+
+                return PartialArea.up_to(cast(Real, max_p2), self.name, self.column)
             return counts.partial_area(cast(Real, max_p2))
-        if situation.sampling and self.column.sample.counted:
+        if is_estimated:
             from bayesdsl.model.statistics.delong import Area
 
             return Area.under(self.name, self.column)
@@ -214,8 +255,7 @@ class EmpiricalScale(Scale):
         return len(self.counts) - 1 if self.column.sample.counted else 1
 
     def tabulated(self, task: str, situation: Situation) -> ScoreTable:
-        Entry(self.column).record(situation.provenance)
-        counts = self.counts
+        counts = self.ranked(situation)
 
         def row(rank: int) -> ScoreRow:
             (p1, p2), (p1_past, p2_past) = ([share(ONE * at) for share in counts.shares] for at in (rank, rank + 1))
@@ -236,7 +276,7 @@ class EmpiricalScale(Scale):
         if self.is_reversed:
             return self.reversed().band_name(len(counts) - 1 - last, len(counts) - 1 - first)
         if first == last and not edge:
-            return f"{name} == {self.score_in_words(counts.point(first))}"
+            return self.label("==", counts.point(first))
         low = self.score_in_words(counts.point(first - (edge == UPPER))) if first else None
         high = self.score_in_words(counts.point(last + (edge == LOWER))) if last + 1 < len(counts) else None
         above, below = "<" if edge == UPPER else "<=", "<" if edge == LOWER else "<="
@@ -291,9 +331,7 @@ class EmpiricalScale(Scale):
 
     def _refilled(self, running: Sequence[Any], quota: Number, situation: Situation) -> Event:
         size = len(running[POSITIVES]) - 1
-        return refilled(
-            lambda count: [int(each[count]) for each in running], size, quota, Rows(self.column.sample), situation
-        )
+        return refilled(lambda count: [int(each[count]) for each in running], size, quota, Rows(self.column), situation)
 
     def roc(self) -> Points:
         ranks = np.unique(np.linspace(0, len(self.counts), 2001).round().astype(int))[::-1]
@@ -328,6 +366,7 @@ class EmpiricalScale(Scale):
         counts = self.counted(situation)
         if self.column.edge or not np.isfinite(counts.points[[0, -1]]).all():
             raise BayesError(f"normal curves cannot be fitted to {self.name}", "they need finite scores, not bands")
+        self.column.check_measured("fit_normal")
         if situation.sampling:
             raise BayesError("fitted curves have no interval", "ask about the observed scores")
         curves = []
@@ -339,8 +378,23 @@ class EmpiricalScale(Scale):
             curves.append(Normal(mean, math.sqrt(each @ (counts.points - mean) ** 2 / (counts.sizes[among] - 1))))
         a, b = (f"normal({written(curve.mean)}, {written(curve.sd)})" for curve in curves)
         situation.provenance.note(f"{name} has positives {a} and negatives {b}, with standard deviations from n - 1.")
-        sample = self.column.sample
-        return ParametricScale(name, NormalCurves(self.column, curves, sample.price, sample.family))
+        return self.with_curves(name, curves)
+
+    def with_curves(self, name: str, curves: Sequence[Normal]) -> ParametricScale:
+        column = self.column
+        return ParametricScale(name, NormalCurves(column, curves, column.measurement.price, column.sample.family))
+
+
+def _in_order(coded: Column, measurement: Measurement, levels: tuple[str, ...]) -> Column:
+    places = {level.strip().casefold(): place for place, level in enumerate(levels, 1)}
+    scores = np.array([np.nan, *(places.get(label.casefold(), 0) for label in coded.measurement.levels)])
+    recoded = [scores[np.nan_to_num(each).astype(int)] for each in coded.scores]
+    others = np.unique(np.concatenate([codes[own == 0] for codes, own in zip(coded.scores, recoded, strict=True)]))
+    if len(others):
+        named = listed(f'"{coded.measurement.levels[int(code) - 1]}"' for code in others[: limits.ITEMS_IN_A_LINE])
+        raise BayesError(f"{coded.name} also has {named}", "give every label its place among the levels")
+    points = [Fraction(place) for place in places.values()]
+    return Column(coded.sample, measurement._replace(levels=levels), recoded, points)
 
 
 def distinct(points: Sequence[Real]) -> list[Real]:
@@ -364,5 +418,7 @@ def tabled(
     wholes = [math.lcm(*(count.denominator for count in each)) for each in exact]
     weights = [[int(count * whole) for count in each] for each, whole in zip(exact, wholes, strict=True)]
     limits.PEOPLE.check(max(sum(weights[POSITIVES]), sum(weights[NEGATIVES])))
-    sample = Sample([np.array(each, np.int64) for each in weights], price, counted=wholes == [1, 1], family=name)
-    return Column(sample, Measurement(name, levels=levels), [np.array(points, float)] * 2, distinct(points), edge)
+    basis = Basis.COUNTS if wholes == [1, 1] else Basis.PROPORTIONS
+    sample = Sample([np.array(each, np.int64) for each in weights], [len(points)] * 2, basis, family=name)
+    measurement = Measurement(name, levels=levels).named(name, price)
+    return Column(sample, measurement, [np.array(points, float)] * 2, distinct(points), edge)

@@ -8,12 +8,12 @@ from incomplete data" (Bell Labs, 1999), which credits Anderson (1957).
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from bayesdsl.errors import Undecided, listed
+from bayesdsl.errors import BayesError, Undecided, listed
 from bayesdsl.model.plans.events import Event, OpenEvent, Result, Threshold, every, opposite, replaced, results_in
 from bayesdsl.model.plans.instruments import (
     Cut,
@@ -27,10 +27,11 @@ from bayesdsl.model.plans.instruments import (
 )
 from bayesdsl.model.population import CLASSES, nobody
 from bayesdsl.model.provenance import Counted, Provenance, Trace
-from bayesdsl.model.samples.columns import Column, Sample, people
+from bayesdsl.model.samples.columns import Basis, Column, Sample, Weights, people
 from bayesdsl.model.samples.counts import count_above
 from bayesdsl.model.statistics.rates import Count, Membership, Rate, sample_share
-from bayesdsl.symbolic.formula import Formula, Number, compare, divide, pick, product
+from bayesdsl.symbolic.formula import Formula, Number, compare, divide, maximum, minimum, pick, product, total
+from bayesdsl.symbolic.joint_shares import JointShare
 from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Undefined
 from bayesdsl.symbolic.step_functions import Share
 
@@ -58,11 +59,11 @@ def column_of(result: Result) -> Column:
 
 
 class Rows(Instrument):
-    """A sample, as the source of results on its columns."""
+    """A column's sample, as the source of results on all its columns. The price is that of the one column."""
 
-    def __init__(self, sample: Sample) -> None:
-        self.sample = sample
-        self.key, self.family, self.price = sample.key, sample.family, sample.price
+    def __init__(self, column: Column) -> None:
+        self.sample = column.sample
+        self.key, self.family, self.price = self.sample.key, self.sample.family, column.measurement.price
 
     def measurement(self, reading: Hashable) -> Hashable:
         assert isinstance(reading, Cut) and isinstance(reading.column, Column)
@@ -85,10 +86,10 @@ class Rows(Instrument):
         return self._stages(sitting).spread(event, among)
 
     def sample_share(self, sitting: Sitting) -> Number:
-        if not self.sample.counted:
+        if self.sample.basis is Basis.PROPORTIONS:
             return super().sample_share(sitting)
         positives, negatives = map(people, self.sample.weights, self._stages(sitting).order[0].present)
-        return sample_share(positives, negatives, self.key, sitting.situation.sampling)
+        return sample_share(positives, negatives, self.key, sitting.situation.sampling and self.sample.counted)
 
 
 def _is_fixed(result: Result) -> bool:
@@ -171,7 +172,7 @@ class _Event(Membership):
             own = [result for result in event.results if isinstance(result.reading, Cut)]
             if not own:
                 return True
-            column = min((column_of(result) for result in own), key=lambda each: each.measurement)
+            column = min((column_of(result) for result in own), key=lambda each: (each.name, each.measurement.place))
             outcomes = _outcomes([result for result in own if column_of(result) is column])
             return any(can_hold(replaced(event, pattern)) for pattern in outcomes)
 
@@ -185,6 +186,10 @@ class _Path(NamedTuple):
     pattern: Pattern
 
 
+def _sum(weights: Weights, places: Array) -> int:
+    return len(places) if weights is None else int(weights[places].sum())
+
+
 class _Stages:
     def __init__(self, sample: Sample, sitting: Sitting) -> None:
         self.sample = sample
@@ -192,10 +197,21 @@ class _Stages:
         self.results: dict[Column, list[Result]] = {}
         for result in sitting.results:
             self.results.setdefault(column_of(result), []).append(result)
-        moving = {column_of(result) for result in sitting.results if not _is_fixed(result)}
-        if len(moving) > 1:
-            raise Undecided("only one column at a time can have a cut that is unknown", "give the other cuts numbers")
-        self.moving: Column | None = moving.pop() if moving else None
+        self.moving = list(dict.fromkeys(column_of(result) for result in sitting.results if not _is_fixed(result)))
+        if len(self.moving) > 2:
+            raise Undecided("only two columns at a time can have cuts that are unknown", "give the other cuts numbers")
+        self._tables: dict[Hashable, JointShare] = {}
+        self._check_paid_once()
+
+    def _check_paid_once(self) -> None:
+        paid_with: dict[str, str] = {}
+        for column in self.results:
+            for priced, _ in column.measurement.prices:
+                if (other := paid_with.setdefault(priced, column.name)) != column.name:
+                    raise BayesError(
+                        f"{other} and {column.name} both hold {priced}, which would be paid for twice",
+                        "name the later one, with only what it adds as its price: scale NAME: score=... cost=...",
+                    )
 
     def _entry(self, column: Column) -> Entry:
         return Entry(column, tuple(self.results[column]))
@@ -270,7 +286,8 @@ class _Stages:
             return 0, 0
         having = path.rows[column.present[among][path.rows]]
         if column is wanted:
-            return self._people(path.rows, among) - self._people(having, among), self._people(path.rows, among)
+            reaching, measured = (_sum(self.sample.heads(among), rows) for rows in (path.rows, having))
+            return reaching - measured, reaching
         tallies = [self._tally(wanted, each, among) for each in self._split(path._replace(rows=having), column, among)]
         return sum(lacking for lacking, _ in tallies), sum(reaching for _, reaching in tallies)
 
@@ -281,10 +298,6 @@ class _Stages:
 
     def _start(self, among: int) -> _Path:
         return _Path(np.flatnonzero(self.order[0].present[among]), {})
-
-    def _people(self, rows: Array, among: int) -> int:
-        weights = self.sample.weights[among]
-        return len(rows) if weights is None else int(weights[rows].sum())
 
     def _next(self, event: Event, path: _Path) -> Column | None:
         """The column that the plan gives next or, once it has ended, the next that the event needs."""
@@ -299,7 +312,7 @@ class _Stages:
         for pattern in _outcomes(self.results[column]):
             rows = (
                 path.rows
-                if column is self.moving
+                if column in self.moving
                 else path.rows[self._mask(frozenset(pattern.items()), among)[path.rows]]
             )
             yield _Path(rows, path.pattern | pattern)
@@ -320,14 +333,38 @@ class _Stages:
 
     def _share(self, path: _Path, among: int) -> Number:
         """Of all who entered, the share on a path. Past a cut that is unknown, it is a formula."""
-        column, weights, whole = self.moving, self.sample.weights[among], self._sizes[among]
-        if column is None or self.results[column][0] not in path.pattern:
-            return divide(ONE * self._people(path.rows, among), ONE * whole)
+        weights, whole = self.sample.weights[among], self._sizes[among]
+        passed = [column for column in self.moving if self.results[column][0] in path.pattern]
+        if len(passed) != 1:
+            return self._joint_share(path, among) if passed else divide(ONE * _sum(weights, path.rows), ONE * whole)
+        (column,) = passed
         scores = column.scores[among][path.rows]
         ranks = column.counts.points.searchsorted(np.sort(scores) if weights is None else scores)
         above = count_above(ranks, None if weights is None else weights[path.rows], len(column.counts))
         chances = self._running(column, Share(above, whole))
         return next(chance for pattern, chance in chances if pattern.items() <= path.pattern.items())
+
+    def _joint_share(self, path: _Path, among: int) -> Number:
+        """Past unknown cuts on two columns, a path is a rectangle of ranks, counted by inclusion and exclusion."""
+        if (key := (among, path.rows.tobytes())) not in self._tables:
+            ranks = [each.counts.points.searchsorted(each.scores[among][path.rows]) for each in self.moving]
+            weights = self.sample.weights[among]
+            own = None if weights is None else weights[path.rows]
+            self._tables[key] = JointShare(ranks[0], ranks[1], own, self._sizes[among])
+        across, up = (self._ends_of_ranks(column, path.pattern) for column in self.moving)
+        corners = [(x_sign == y_sign, self._tables[key](x, y)) for x_sign, x in across for y_sign, y in up]
+        return total(x for is_added, x in corners if is_added) - total(x for is_added, x in corners if not is_added)
+
+    def _ends_of_ranks(self, column: Column, pattern: Pattern) -> list[tuple[int, Number]]:
+        """The rank from which people are on a path, with 1, and any from which they are past it, with -1."""
+        cuts = [(pattern[each], cut_of(each)) for each in self.results[column]]
+        passed, failed = (
+            [column.counts.ranks[cut.strict](cut.at) for holds, cut in cuts if holds is side] for side in (True, False)
+        )
+        start = reduce(maximum, passed) if passed else ZERO
+        if not failed:
+            return [(1, start)]
+        return [(1, start), (-1, maximum(start, reduce(minimum, failed)) if passed else reduce(minimum, failed))]
 
     @cached_property
     def _sizes(self) -> list[int]:

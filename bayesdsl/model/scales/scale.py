@@ -66,9 +66,15 @@ class Scale:
             raise BayesError(f'{self.own_name} has no level "{level}"', f"its levels are {known}")
         return Fraction(names.index(level.strip().casefold()) + 1) * (-1 if self.is_reversed else 1)
 
-    def score_in_words(self, score: Number) -> str:
+    def _level_of(self, score: Number) -> str | None:
         is_level = isinstance(score, Fraction) and score in range(1, len(self.levels) + 1)
-        return f'"{self.levels[int(cast(Fraction, score)) - 1]}"' if is_level else written(score)
+        return self.levels[int(cast(Fraction, score)) - 1] if is_level else None
+
+    def score_in_words(self, score: Number) -> str:
+        return f'"{level}"' if (level := self._level_of(score)) else written(score)
+
+    def score_label(self, score: Number) -> str:
+        return self._level_of(score) or written(score)
 
     def above(self, at: Number, strict: bool) -> Event:
         """The result `score >= at`, or `score > at` if strict."""

@@ -23,7 +23,7 @@ from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Ends,
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.bisection import boundary
 from bayesdsl.symbolic.formula import UNIT, symbol_of
-from bayesdsl.symbolic.scalars import Array
+from bayesdsl.symbolic.scalars import Array, Real
 
 # How many people of the smaller class are on the wrong side, on average, as DeLong's error starts to be trusted and
 # when it is trusted in full.
@@ -36,9 +36,12 @@ class Area(Estimate):
     @staticmethod
     def under(name: str, column: Column) -> "Area":
         area = symbol_of(Area, f"auc({name})", UNIT, column)
-        area.column, area.observed, area.source = column, column.counts.area, column.sample.key
-        area.people = frozenset((column.sample.key, among) for among in CLASSES)
+        area.counted_on(column, column.counts.area)
         return area
+
+    def counted_on(self, column: Column, observed: Real) -> None:
+        self.column, self.observed, self.source = column, observed, column.sample.key
+        self.people = frozenset((column.sample.key, among) for among in CLASSES)
 
     def _influences(self, others_above: Array, among: int) -> Array:
         """For a person at each score: how far their placement is from the area."""

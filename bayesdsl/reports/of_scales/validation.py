@@ -15,7 +15,12 @@ from bayesdsl.solver.results import Optimum, Range
 
 
 def validation_report(
-    search: Search, optima: Sequence[Optimum], found: Validation, is_constrained: bool, provenance: Provenance
+    search: Search,
+    variables: Sequence[str],
+    optima: Sequence[Optimum],
+    found: Validation,
+    is_constrained: bool,
+    provenance: Provenance,
 ) -> Answer:
     apparent = plain(optima[0].best, "validate") if optima else np.nan
     if not np.isfinite([apparent, *found.out_of_bag]).all():
@@ -25,7 +30,8 @@ def validation_report(
         )
     best, fresh = optima[0], float(found.out_of_bag.mean())
     shrinkage = (apparent - fresh) * search.direction
-    low, middle, high = found.spread_of_cut
+    spreads = [(middle, Range(low, high)) for low, middle, high in found.spreads]
+    chosen = ["Cut"] if len(variables) == 1 and search.is_a_cut else variables
     spread = Range(*map(float, np.quantile(found.out_of_bag, [0.025, 0.975])))
     opening = lead(
         phrase(
@@ -34,14 +40,19 @@ def validation_report(
             Amount(best.best),
             search.places_in_words(best),
         ),
-        phrase("On new cases, expect {} from a cut chosen in this way.", Amount(fresh)),
+        phrase(
+            "On new cases, expect {} from {} in this way.",
+            Amount(fresh),
+            "a cut chosen" if chosen == ["Cut"] else "a choice made",
+        ),
     )
     rows: list[list[Inline | None]] = [
         ["Apparent value", Amount(best.best), None],
         ["Out-of-bag value", Amount(fresh), Amount(spread)],
         ["Shrinkage", Amount(shrinkage), None],
-        ["Cut chosen (median)", Amount(middle), Amount(Range(low, high))],
     ]
+    for name, (middle, ends) in zip(chosen, spreads, strict=True):
+        rows.append([f"{name} chosen (median)", Amount(middle), Amount(ends)])
     if is_constrained:
         rows.append(["Condition still met out of bag", Amount(float(found.still_allowed.mean()), SHARE), None])
     skipped = found.resamples - len(found.out_of_bag)
@@ -52,9 +63,10 @@ def validation_report(
     )
     facts: dict[str, object] = {
         "apparent": best.best,
-        "at": [place.lower for place in best.places],
+        "at": [place.coordinates() if place.above else place.lower for place in best.places],
         "out_of_bag": fresh,
     }
-    facts |= {"shrinkage": shrinkage, "cut": Range(low, high), "resamples": found.resamples, "seed": found.seed}
+    facts |= {"shrinkage": shrinkage, "cut": spreads[0][1], "resamples": found.resamples, "seed": found.seed}
+    facts |= {"second_cut": spreads[1][1]} if spreads[1:] else {}
     table = Table("validation", ["", "Value", "Middle 95% of resamples"], rows)
     return Answer(AnswerKind.VALIDATION, [opening, table], facts)

@@ -1,0 +1,66 @@
+"""`validate` for any search: the whole query is asked again of each resample, and of the people left out of it."""
+
+from contextlib import suppress
+from typing import cast
+
+import numpy as np
+
+from bayesdsl import progress
+from bayesdsl.errors import BayesError
+from bayesdsl.interpreter.questions.problems import Problem
+from bayesdsl.interpreter.questions.question import Question
+from bayesdsl.interpreter.scopes.scope import CallStack
+from bayesdsl.model.provenance import Provenance
+from bayesdsl.model.samples import parts
+from bayesdsl.model.samples.columns import Sample
+from bayesdsl.model.scales.missing_cells import Entry
+from bayesdsl.model.statistics.bootstrap import Validation
+from bayesdsl.model.statistics.resampling import Resampler
+from bayesdsl.symbolic.formula import Formula
+from bayesdsl.symbolic.scalars import Real, Undefined, to_float
+
+
+def resampled_samples(problem: Problem) -> list[Sample]:
+    samples = list(dict.fromkeys(each.column.sample for each in problem.question.provenance.traces.of(Entry)))
+    if not samples or not (problem.cuts or problem.instances[0].place):
+        raise BayesError(
+            f"validate resamples observed scores, but {problem.variables[0].symbol.name} is not a cut on any",
+            "for example: validate maximize youden(D.x >= c) for c",
+        )
+    if not all(each.counted for each in samples):
+        raise BayesError("validate resamples people, and weights and proportions do not count them")
+    if len({each.root for each in samples}) < len(samples):
+        raise BayesError("validate resamples one set of rows", "put among at the end of the query")
+    return samples
+
+
+def by_asking_again(problem: Problem, resamples: int, seed: int) -> Validation:
+    samples, generator = resampled_samples(problem), np.random.default_rng(seed)
+    query = problem.question.query
+    query = query._replace(overrides=query.overrides._replace(among=()))  # The samples are already narrowed.
+    resamplers = {
+        each: [
+            Resampler(np.ones(rows, int) if x is None else x)
+            for x, rows in zip(each.weights, each.lengths, strict=True)
+        ]
+        for each in samples
+    }
+    values, allowed, places = [], [], []
+    for turn in progress.tracked(range(resamples), "resampling"):
+        drawn = left_out = problem.question.root._replace(provenance=Provenance(), stack=CallStack())
+        for sample, own in resamplers.items():
+            times, missed = zip(*(np.diff(each.running(1, generator))[:, 0] for each in own), strict=True)
+            drawn = drawn.on_rows(parts.reweighted(sample, times))
+            left_out = left_out.on_rows(parts.reweighted(sample, missed))
+        with suppress(BayesError):  # Too few people were left out, and such resamples are counted in the answer.
+            if optima := Problem(Question(drawn, query)).optima():
+                # Taking the first and the last of tied places by turns favours neither.
+                place = tuple(cast(list[Real], optima[0].places[-(turn % 2)].coordinates()))
+                tried = problem.at(place, Question(left_out, query))
+                if not isinstance(tried.objective, Formula | Undefined):
+                    values.append(to_float(tried.objective))
+                    allowed.append(tried.condition is True)
+                    places.append(place)
+    return Validation.of(
+        resamples, seed, np.array(values), np.array(allowed), [np.array(x, object) for x in zip(*places, strict=True)]
+    )

@@ -1,0 +1,136 @@
+"""`among` and `by`: the scopes in which an expression sees only some of a file's rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from itertools import islice
+from typing import TypeVar
+
+from bayesdsl import limits, progress
+from bayesdsl.errors import BayesError
+from bayesdsl.interpreter.scopes.scope import Deferred, Mode, Scope, check_rows_read
+from bayesdsl.interpreter.scopes.values import SCALE, TEST, Failed, Items, Kind, Value, heading_of, where_possible
+from bayesdsl.model.plans.strategies import Test
+from bayesdsl.model.provenance import Note, Provenance
+from bayesdsl.model.samples import parts
+from bayesdsl.model.samples.columns import Sample, left_out
+from bayesdsl.model.samples.parts import Grouping
+from bayesdsl.model.scales import groupings
+from bayesdsl.model.scales.empirical import EmpiricalScale
+from bayesdsl.model.scales.scale import Scale
+from bayesdsl.reports.groups import some_labels
+from bayesdsl.source import Span
+from bayesdsl.syntax.ast import Chain, Expression, Overrides, text_of
+from bayesdsl.syntax.ast import Group as Bracketed
+
+_GROUPING = SCALE | TEST
+Found = TypeVar("Found")
+
+
+def _conjuncts(node: Expression) -> Sequence[Expression]:
+    if isinstance(node, Bracketed):
+        return _conjuncts(node.inner)
+    is_joined = isinstance(node, Chain) and node.level == "all"
+    return (
+        [each for part in node.operands for each in _conjuncts(part)]
+        if isinstance(node, Chain) and is_joined
+        else [node]
+    )
+
+
+def _grouping(node: Expression, scope: Scope, kind: Kind[Test | Scale]) -> Grouping:
+    """It is worked out on the whole file, so that it means the same in every part."""
+    whole = scope._replace(mode=Mode(), cohorts={}, results={})
+    with scope.provenance.apart() as traces:
+        value = whole.evaluate(node, kind)
+    for trace in traces.of(Deferred):
+        scope.provenance.leave(trace)
+    try:
+        if isinstance(value, EmpiricalScale):
+            return groupings.by_score(value)
+        if isinstance(value, Scale):
+            raise BayesError(f"{value.name} is a pair of curves, and has no rows to group", "name a column of a file")
+        is_an_equality = isinstance(node, Chain) and node.operators in (("==",), ("=",))
+        return groupings.by_call(value, is_an_equality)
+    except BayesError as error:
+        raise error.at(node.span) from None
+
+
+def _note_those_without(sample: Sample, grouping: Grouping, node: Expression, scope: Scope) -> None:
+    why = f"they have no value for {text_of(node)}"
+    scope.provenance.note(left_out(parts.without_value(sample, grouping), sample.size, why))
+
+
+def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sample, Span]]:
+    """The scope with only the rows that meet the conditions, and a condition on each file that they are about."""
+    picks = [(node, _grouping(node, scope, TEST)) for each in conditions for node in _conjuncts(each)]
+    files = {grouping.sample: node.span for node, grouping in picks}
+    for root, span in files.items():
+        own = [(node, grouping) for node, grouping in picks if grouping.sample is root]
+        sample = before = reduce(parts.freed_of, (grouping.column for _, grouping in own), scope.rows_of(root))
+        for node, grouping in own:
+            _note_those_without(sample, grouping, node, scope)
+            sample = parts.narrowed(sample, parts.Group(grouping, 0))
+        words = " and ".join(text_of(node) for node, _ in own)
+        if not sample.size:
+            raise BayesError(f"no one {'' if before is root else 'here '}has {words}", span=span)
+        scope.provenance.note(f"Among the {sample.size:,} of {before.size:,} people with {words}.")
+        scope = scope.on_rows(sample)
+    return scope, files
+
+
+def _groups(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Sample]]:
+    found = [(node, _grouping(node, scope, _GROUPING)) for node in nodes]
+    root = found[0][1].sample
+    groups: list[tuple[tuple[str, ...], Sample]] = [((), scope.rows_of(root))]
+    for node, grouping in found:
+        if grouping.sample is not root:
+            raise BayesError("by takes columns of one file", span=node.span)
+        _note_those_without(scope.rows_of(root), grouping, node, scope)
+        split = (((*names, name), part) for names, each in groups for name, part in parts.split(each, grouping))
+        groups = list(islice(split, limits.GROUPS.most + 1))
+        limits.GROUPS.check(len(groups))
+    if not groups:
+        raise BayesError(f"no one has a value for {heading_of(nodes)}", span=nodes[0].span)
+    return [(", ".join(names), part) for names, part in groups]
+
+
+def for_each_group(
+    outer: Scope, overrides: Overrides, work: Callable[[Scope, Overrides], Found]
+) -> tuple[list[str], list[Found | Failed]]:
+    """Each group's label, and what the work gives in its scope under the other overrides."""
+    scope, files = kept(outer, overrides.among)
+    groups, rest = _groups(scope, overrides.by), overrides._replace(among=(), by=())
+    files[groups[0][1].root] = overrides.by[0].span
+    notes: dict[Note, list[str]] = {}
+
+    def in_group(group: tuple[str, Sample]) -> Found:
+        scope.stack.calls = 0  # Each group has the whole allowance.
+        with scope.provenance.apart() as traces:
+            found = work(scope.on_rows(group[1]), rest)
+        check_rows_read(files, traces)
+        for trace in traces:
+            if isinstance(trace, Note):
+                notes.setdefault(trace, []).append(group[0])
+            else:
+                scope.provenance.leave(trace)
+        return found
+
+    results = where_possible(in_group, progress.tracked(groups, "working out the groups"))
+    _note_by_group(notes, sum(not isinstance(each, Failed) for each in results), scope.provenance)
+    return [label for label, _ in groups], results
+
+
+def grouped(outer: Scope, overrides: Overrides, work: Callable[[Scope, Overrides], Value]) -> Items:
+    labels, values = for_each_group(outer, overrides, work)
+    return Items(values, labels, heading_of(overrides.by))
+
+
+def _note_by_group(notes: Mapping[Note, Sequence[str]], answered: int, provenance: Provenance) -> None:
+    own = [(note, labels) for note, labels in notes.items() if len(labels) < answered]
+    for note in notes:
+        if len(notes[note]) >= answered:
+            provenance.leave(note)
+    for note, labels in own[: limits.NOTES_BY_ROW]:
+        provenance.note(f"For {some_labels(labels)}: {note.text}")
+    if len(own) > limits.NOTES_BY_ROW:
+        provenance.note("Other notes differ by group; ask about one group, with among, to see its own.")

@@ -1,0 +1,58 @@
+"""What is known of a column apart from its scores: its name, its price, and how its floats are to be read."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from bayesdsl.symbolic.formula import Number, total
+from bayesdsl.symbolic.printing import written
+from bayesdsl.symbolic.scalars import Real, as_typed, is_infinite
+
+
+class DetectionLimit(NamedTuple):
+    """Scores known only to lie beyond `edge`: below it if `side` is -1, and above it if 1. They all tie."""
+
+    side: int
+    edge: float
+    is_strict: bool
+
+    @property
+    def stand_in(self) -> float:
+        """The score that they are given, which passes just the cuts that they are known to."""
+        return math.nextafter(self.edge, self.side * math.inf) if self.is_strict else self.edge
+
+    def leaves_in_doubt(self, cut: Any, strict: bool) -> Any:
+        """Whether they may lie on either side of a cut, or of each of an array of them."""
+        splits_the_edge = not self.is_strict and strict == (self.side > 0)
+        beyond = (cut - self.stand_in) * self.side
+        return (abs(cut) < math.inf) & ((beyond >= 0) if splits_the_edge else (beyond > 0))
+
+    def __str__(self) -> str:
+        return f"{'>' if self.side > 0 else '<'}{'' if self.is_strict else '='}{written(as_typed(self.edge))}"
+
+
+def as_read(score: float) -> Real:
+    return score if is_infinite(score) else as_typed(score)
+
+
+class Measurement(NamedTuple):
+    """What was measured. The columns made from it, such as its reversal and its bands, have the same gaps."""
+
+    name: str
+    place: int = 0  # In its file.
+    note: str = ""
+    levels: tuple[str, ...] = ()  # The names of the scores 1, 2, 3 and so on.
+    prices: tuple[tuple[str, Number], ...] = ()  # Of each priced scale that it is worked out from.
+    limits: tuple[DetectionLimit, ...] = ()
+    exactly: Callable[[float], Real] = as_read  # The number that a float stands for.
+
+    @property
+    def price(self) -> Number:
+        return total(price for _, price in self.prices)
+
+    def named(self, name: str, price: Number) -> "Measurement":
+        return self._replace(name=name, prices=((name, price),) if price != 0 else ())
+
+    def negated(self) -> "Measurement":
+        limits = tuple(DetectionLimit(-side, -edge, is_strict) for side, edge, is_strict in self.limits)
+        return self._replace(limits=limits, exactly=lambda score: -self.exactly(-score))

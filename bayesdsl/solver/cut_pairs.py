@@ -1,0 +1,249 @@
+"""The best pair of cuts, exactly, without trying every pair.
+
+It is branch and bound on boxes of cuts. Any sum of shares is a total over people, so in a box it is bounded by giving
+each person whom the box leaves open their least and their most. Interval arithmetic carries those bounds through the
+rest of the formula. Floats discard the boxes that cannot hold the best pair, and fractions settle what is left.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from bayesdsl import progress
+from bayesdsl.errors import Undecided
+from bayesdsl.solver.cut_search import Cuts, settled, with_slack
+from bayesdsl.solver.numeric.interval_arithmetic import Bounds, enclose
+from bayesdsl.solver.results import Interval, Optimum, Stack
+from bayesdsl.symbolic import tolerances
+from bayesdsl.symbolic.formula import (
+    REALS,
+    Formula,
+    Node,
+    Number,
+    Symbol,
+    Truth,
+    exchanged,
+    fold,
+    need_numbers,
+    symbol,
+    symbols_in,
+)
+from bayesdsl.symbolic.joint_shares import JointShare
+from bayesdsl.symbolic.scalars import INF, ZERO, Array, is_infinite
+from bayesdsl.symbolic.step_functions import Rank, Share, steps_in
+
+_FIRST_GRID = 32
+_MOST_BOXES = 3_000_000
+_CHUNK = 1 << 14
+_PAIRS_LISTED = 200  # More ties than this are given as ranges of cuts.
+
+Boxes = Array  # For each variable, the first and last of its cuts in each box.
+Sum = dict[Node | None, float]  # The multiple of each share, and under None a constant.
+
+
+def _sum_of_shares(node: Node, operands: list[Sum | None]) -> Sum | None:
+    if isinstance(node.op, Share | JointShare):
+        return {node: 1.0}
+    if not operands or (a := operands[0]) is None or (b := operands[-1]) is None:
+        return None
+    if node.op in ("+", "-", "negative"):
+        a, sign = {} if node.op == "negative" else a, 1 if node.op == "+" else -1
+        added = {each: a.get(each, 0) + sign * b.get(each, 0) for each in a | b}
+        return {each: x for each, x in added.items() if abs(x) > tolerances.NOISE * abs(a.get(each, 0))}
+    a, b = (b, a) if node.op == "*" and list(a) == [None] else (a, b)
+    if node.op in ("*", "/") and list(b) == [None]:
+        return {each: x * b[None] if node.op == "*" else x / b[None] for each, x in a.items()}
+    return None
+
+
+class _Terms:
+    """Formulas in terms of their largest sums of shares, and of their largest parts that hold no share."""
+
+    def __init__(self, *values: Any) -> None:
+        self.sums: dict[Symbol, Sum] = {}
+        self.others: list[Node] = []
+        self._symbols: dict[Node, Symbol] = {}
+        self._found: dict[Node, Sum | None] = {}
+        for value in values:
+            fold(value, self._record, self._constant)
+        self.values = [exchanged(value, self._largest(value)) for value in values]
+
+    @staticmethod
+    def _constant(x: object) -> Sum | None:
+        return {None: float(x)} if isinstance(x, Fraction | float) and x and not is_infinite(x) else None
+
+    def _record(self, node: Node, operands: list[Sum | None]) -> Sum | None:
+        return self._found.setdefault(node, _sum_of_shares(node, operands))
+
+    def _largest(self, value: object) -> dict[Node, Symbol]:
+        pending, seen = [value], set()
+        for node in pending:
+            if not isinstance(node, Node) or node in seen:
+                continue
+            seen.add(node)
+            if (found := self._found[node]) is not None:
+                self.sums[self._symbols.setdefault(node, symbol(f"sum {len(self._symbols)}", REALS))] = found
+            elif steps_in(Rank, node):
+                pending += node.args
+            else:
+                self.others.append(node)
+        return self._symbols
+
+
+class _Counter:
+    """Bounds on sums of shares, for some boxes and for the lowest corner of each."""
+
+    def __init__(self, ranges: Mapping[Node, Bounds]) -> None:
+        self._ranges = ranges
+        self._people = cache(self._count)
+        self._ends = cache(lambda rank: enclose(rank, ranges))
+
+    def _count(self, table: JointShare, across: Number, x_end: int, up: Number, y_end: int) -> Any:
+        return table.people(self._ends(across)[x_end], self._ends(up)[y_end])
+
+    def _zones(self, table: JointShare, across: Number, up: Number, last: int) -> Iterator[tuple[int, int, Any]]:
+        """How many fail (0), may pass (1) and pass (2) each of the two cuts."""
+
+        def at_least(x: int, y: int) -> Any:
+            if 3 in (x, y):
+                return 0
+            return self._people(table, across if x else ZERO, last * (x == 2), up if y else ZERO, last * (y == 2))
+
+        for x, y in product((0, 1, 2) if last else (0, 2), repeat=2):
+            yield x, y, at_least(x, y) - at_least(x + 1, y) - at_least(x, y + 1) + at_least(x + 1, y + 1)
+
+    def least_and_width(self, terms: Sum, last: int) -> tuple[Any, Any]:
+        """With `last` 0, it is for the lowest corner alone."""
+        least: Any = terms.get(None, 0.0)
+        width: Any = 0.0
+        left = {node: x for node, x in terms.items() if node is not None}
+        while left:
+            node = max(left, key=lambda each: len(symbols_in(each)))
+            if isinstance(table := node.op, JointShare):
+                across, up = node.args
+                keys = (Formula.of(table, *ranks) for ranks in ((across, up), (across, ZERO), (ZERO, up)))
+                both, first, second = (left.pop(key, 0.0) for key in keys)
+                for x, y, people in self._zones(table, across, up, last):
+                    parts = [first * a + second * b + both * a * b for a in {x > 0, x > 1} for b in {y > 0, y > 1}]
+                    spread = max(parts) - min(parts)
+                    least = least + people * (min(parts) / table.whole)
+                    width = width + people * (spread / table.whole * (spread > tolerances.NOISE * abs(both)))
+            else:
+                multiple, ends = left.pop(node), self._ends(node.args[0])
+                one, other = (multiple * cast(Share, node.op).of_array(ends[end]) for end in (0, last))
+                least, width = least + np.minimum(one, other), width + abs(one - other)
+        return least, width
+
+
+class _Judgement(NamedTuple):
+    """Of each box. In a flat one, no one who counts is treated differently anywhere, so all its pairs tie."""
+
+    most: Array
+    is_flat: Array
+    reached: Array  # What its lowest corner is sure to give.
+
+
+class _Search:
+    def __init__(self, objective: Number, cuts: Sequence[Cuts], condition: Truth, direction: int) -> None:
+        self.terms = _Terms(objective if direction > 0 else -objective, condition)
+        self.axes = [each.whole_run() for each in cuts]
+        self.sizes = [len(indices) for indices, _ in self.axes]
+
+    def judge(self, boxes: Boxes) -> _Judgement:
+        chunks = (self._judged(boxes[..., start : start + _CHUNK]) for start in range(0, boxes.shape[-1] or 1, _CHUNK))
+        return _Judgement(*map(np.concatenate, zip(*chunks, strict=True)))
+
+    def _ranges(self, boxes: Boxes, last: int) -> dict[Any, Bounds]:
+        pairs = zip(self.axes, boxes, strict=True)
+        return {node: (x[ends[0]], x[ends[last]]) for (_, given), ends in pairs for node, x in given.items()}
+
+    def _judged(self, boxes: Boxes) -> _Judgement:
+        corner, whole, size = self._ranges(boxes, 0), self._ranges(boxes, 1), boxes.shape[-1]
+        counter, is_flat = _Counter(dict(whole)), np.ones(size, bool)
+        for node in self.terms.others:
+            is_flat &= np.equal(*enclose(node, whole))
+        for own, terms in self.terms.sums.items():
+            rounding = tolerances.NOISE * sum(map(abs, terms.values()))
+            for last, ranges in enumerate((corner, whole)):
+                least, width = counter.least_and_width(terms, last)
+                ranges[own] = least - rounding, least + width + rounding
+            is_flat &= width == 0
+        (_, most), (_, may_hold) = (enclose(each, whole) for each in self.terms.values)
+        (reached, _), (holds, _) = (enclose(each, corner) for each in self.terms.values)
+        return _Judgement(
+            np.broadcast_to(np.where(may_hold == 1, most, np.nan), size),
+            is_flat | (boxes[:, 0] == boxes[:, 1]).all(axis=0),
+            np.broadcast_to(np.where(holds == 1, reached, np.nan), size),
+        )
+
+    def finalists(self) -> tuple[Boxes, Array]:
+        """Flat boxes that may hold the best value, and the most that each can give."""
+        boxes = _divided(np.array([[[0], [size - 1]] for size in self.sizes]), _FIRST_GRID)
+        floor, found = -INF, []
+        while boxes.shape[-1]:
+            progress.report("trying pairs of cuts")
+            if boxes.shape[-1] > _MOST_BOXES:
+                raise Undecided("undecided: too many pairs of cuts are nearly as good as the best", "band one scale")
+            most, is_flat, reached = self.judge(boxes)
+            floor = max(floor, np.fmax.reduce(reached, initial=-INF))
+            is_open = most >= with_slack(floor)
+            found.append((boxes[..., is_open & is_flat], most[is_open & is_flat]))
+            boxes = _divided(boxes[..., is_open & ~is_flat], 2)
+        boxes, most = (np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
+        return boxes[..., most >= with_slack(floor)], most[most >= with_slack(floor)]
+
+    def shares_at(self, boxes: Boxes) -> dict[Node, list[Fraction]]:
+        """Exactly, at each box's lowest corner."""
+        corner, found = self._ranges(boxes, 0), {}
+        for node in (each for terms in self.terms.sums.values() for each in terms if each is not None):
+            if isinstance(node.op, JointShare):
+                people = node.op.people(*(enclose(rank, corner)[0] for rank in node.args))
+                found[node] = [Fraction(count, node.op.whole) for count in people.tolist()]
+        return found
+
+
+def _divided(boxes: Boxes, pieces: int) -> Boxes:
+    for axis in (0, 1):
+        first, last = boxes[axis]
+        edges = first + (last - first + 1) * np.arange(pieces + 1)[:, None] // pieces
+        boxes = np.tile(boxes, pieces)
+        boxes[axis] = edges[:-1].ravel(), edges[1:].ravel() - 1
+        boxes = boxes[..., boxes[axis, 0] <= boxes[axis, 1]]
+    return boxes
+
+
+def _between(cuts: Cuts, first: int, last: int) -> Interval:
+    return Interval(cuts.value(first), cuts.value(last))
+
+
+def best_pairs(objective: Number, cuts: Sequence[Cuts], condition: Truth, direction: int) -> list[Optimum]:
+    variables = [each.variable for each in cuts]
+    need_numbers("a search of two cuts", *(each for each in symbols_in(objective, condition) if each not in variables))
+    if not all(each.is_only_a_cut_in(objective) for each in cuts):
+        raise Undecided(
+            "undecided: with two cuts, each may stand in the objective only as a cut", "list the values of one"
+        )
+    search = _Search(objective, cuts, condition, direction)
+    boxes, most = search.finalists()
+    shares = search.shares_at(boxes)
+    across, up = (indices[ends].T.tolist() for (indices, _), ends in zip(search.axes, boxes, strict=True))
+
+    def exactly(box: int) -> dict[Node, Any]:
+        own = {node: each[box] for node, each in shares.items()}
+        return own | cuts[0].exactly(across[box][0]) | cuts[1].exactly(up[box][0])
+
+    best, winners = settled(objective, condition, direction, most, exactly)
+    tied = boxes[..., winners]
+    if (tied[:, 1] - tied[:, 0] + 1).prod(axis=0).sum() <= _PAIRS_LISTED:
+        while (tied[:, 0] < tied[:, 1]).any():
+            tied = _divided(tied, 2)
+    across, up = (indices[ends].T.tolist() for (indices, _), ends in zip(search.axes, tied, strict=True))
+    places = (
+        _between(cuts[0], *first)._replace(above=Stack(variables[1], (_between(cuts[1], *second),)))
+        for first, second in sorted(zip(across, up, strict=True))
+    )
+    return [] if best is None else [Optimum(True, best, True, tuple(places))]

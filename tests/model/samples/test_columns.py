@@ -1,0 +1,103 @@
+"""Arithmetic on columns, named scales, weights and limits of detection."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from tests.support import error, value, words
+
+DATA = 'data D: frame=rows outcome="y"; population P=.2\n'
+
+
+def exact_area(classes, scores):
+    positives, negatives = ([x for x, y in zip(scores, classes, strict=True) if y == own] for own in (1, 0))
+    return Fraction(sum((a > b) + (a >= b) for a in positives for b in negatives), 2 * len(positives) * len(negatives))
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        ("D.a + D.b", lambda a, b: a + b),
+        ("D.a / D.b", lambda a, b: a / b),
+        ("-(D.a / D.b) * 3 - D.b / 7", lambda a, b: -(a / b) * 3 - b / 7),
+        ("D.a / D.b^2", lambda a, b: a / b**2),
+        ("max(D.a, D.b + .1) - abs(D.a - .5)", lambda a, b: max(a, b + Fraction(1, 10)) - abs(a - Fraction(1, 2))),
+        ("odds(D.a) * D.b^-1", lambda a, b: a / (1 - a) / b),
+    ],
+)
+def test_arithmetic_keeps_every_tie(text, formula):
+    draw = random.Random(text)
+    a, b = ([Fraction(draw.randint(1, 9), 10) for _ in range(60)] for _ in range(2))
+    rows = {"y": [1, 0] * 30, "a": list(map(float, a)), "b": list(map(float, b))}
+    scores = list(map(formula, a, b))
+    assert value(DATA + f"auc({text})", rows=rows) == exact_area(rows["y"], scores)
+    for cut in scores[:8]:
+        expected = [Fraction(sum(holds(x) for x in scores[::2]), 30) for holds in (cut.__le__, cut.__lt__)]
+        assert value(DATA + f"[p1({text} >= cut), p1({text} > cut)]", rows=rows, cut=cut) == expected
+
+
+def test_a_function_of_a_column_agrees_with_the_same_function_of_a_cut():
+    rows = {"y": [1] * 9 + [0], "x": [1.1, 1.2, 1.3, 1.4, 0.7, 0.9, 2, 3, 0.3, 5]}
+    for cut in rows["x"][:9]:
+        expected = Fraction(sum(x >= cut for x in rows["x"][:9]), 9)
+        assert value(DATA + "p1(log(D.x) >= log(cut))", rows=rows, cut=cut) == expected
+
+
+def test_a_score_that_is_undefined_drops_no_one():
+    rows = {"y": [1, 1, 0, 0], "a": [0, 2, 1, None], "b": [0, 1, 1, 1]}
+    assert "undefined for 1 of" in error(DATA + "auc(D.a / D.b)", rows=rows).message
+    assert "Left out 1 of 4" in words(DATA + "auc(D.a + D.b)", rows=rows)
+
+
+def test_a_named_scale_is_paid_for_by_those_who_reach_it():
+    rows = {"y": [1, 1, 0, 0, 0, 0], "a": [5, 1, 5, 1, 1, 1], "b": [9, 9, 1, 1, 9, 1]}
+    text = DATA + "costs fp=0 fn=0; scale B: score=D.b cost=10; scale A: score=D.a cost=1\n"
+    reaching = Fraction(1, 5) / 2 + Fraction(4, 5) / 4
+    assert value(text + "expected_cost(A >= 5 then B >= 5)", rows=rows) == 1 + 10 * reaching
+    assert value(text + "expected_cost(A >= 5 then B >= 5) at B.cost=20", rows=rows) == 1 + 20 * reaching
+    assert value(text + "expected_cost(A + B >= 5)", rows=rows) == 11
+    assert "twice" in error(text + "expected_cost(A >= 5 then A + B >= 5)", rows=rows).message
+
+
+def test_levels_put_labels_in_order():
+    rows = {"y": [1, 1, 0, 0], "x": ["High", "medium", "medium", "low"]}
+    text = DATA + 'scale G: score=D.x levels=["low", "medium", "high"]\n'
+    assert value(text + '[auc(G), p2(G >= "medium")]', rows=rows) == [Fraction(7, 8), Fraction(1, 2)]
+    assert '"High"' in error(DATA + 'scale G: score=D.x levels=["low", "medium"]', rows=rows).message
+
+
+@pytest.mark.parametrize("places", [1, 17])
+def test_weights_agree_with_scikit_learn_and_give_no_interval(places):
+    draw = np.random.default_rng(places)
+    rows = {"y": [1, 0] * 40, "x": draw.integers(9, size=80), "w": draw.random(80).round(places)}
+    text = 'data D: frame=rows outcome="y" weight="w"\n'
+    expected = roc_auc_score(rows["y"], rows["x"], sample_weight=rows["w"])
+    assert value(text + "auc(D.x)", rows=rows) == pytest.approx(expected, rel=1e-11)
+    assert "does not come from counts" in error(text + "ci(auc(D.x))", rows=rows).message
+    assert "weights" in error(text + "validate maximize youden(D.x >= c) for c", rows=rows).message
+
+
+LIMITS = {"y": [1, 1, 1, 0, 0, 0], "x": [">100", "4.2", "<0.5", "<0.5", "<0.5", "1.1"]}
+
+
+def test_limits_serve_the_cuts_that_they_settle():
+    text = "3 * [p1(D.x >= .5), p1(D.x > 100), p1(D.x >= 100), p1(-D.x > -.5), 3 * auc(D.x), 3 * auc(-D.x)]"
+    assert value(DATA + text, rows=LIMITS) == [2, 1, 1, 1, 7, 2]
+    assert "D.x > 100" in words(DATA + "cuts D.x", rows=LIMITS)
+    assert "0000" not in words(DATA + "cuts D.x", rows=LIMITS) + words(DATA + "bands -D.x", rows=LIMITS)
+
+
+@pytest.mark.parametrize(
+    "text", ["p1(D.x >= .3)", "p1(D.x > 101)", "p1(-D.x >= -.3)", "auc(D.x * 2)", "auc(band(D.x, [.2, -inf]))"]
+)
+def test_what_limits_leave_in_doubt_is_an_error(text):
+    assert any(limit in error(DATA + text, rows=LIMITS).message for limit in ("<0.5", ">100", ">-0.5"))
+
+
+def test_a_plain_value_beyond_a_limit_has_no_place_in_an_area():
+    rows = {"y": [1, 1, 0, 0], "x": ["4", "0.3", "<0.5", "1"]}
+    assert value(DATA + "p1(D.x >= 2)", rows=rows) == 0.5
+    assert "order is not known" in error(DATA + "auc(D.x)", rows=rows).message
