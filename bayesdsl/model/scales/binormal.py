@@ -19,6 +19,7 @@ from bayesdsl.symbolic.scalars import ONE, ZERO, Array
 
 _MOST_RATINGS = 200
 _STEPS, _HALVINGS = 200, 40
+_FLATTEST = 1e-3  # A slope below this, or above its inverse, is on its way to 0 or to infinity.
 
 
 class BinormalFit(NamedTuple):
@@ -81,7 +82,7 @@ def fit(name: str, counts: Counts) -> BinormalFit:
             "cr,crp,crq->pq", people.sum(axis=1, keepdims=True) / chances, slopes, slopes, optimize=True
         )
         step, _, rank, _ = np.linalg.lstsq(information, score, rcond=tolerances.NO_WIDTH)
-        if rank < len(parameters):
+        if rank < len(parameters) or not _FLATTEST < parameters[1] < 1 / _FLATTEST:
             break
         if abs(step).max() < tolerances.SETTLED * 10:
             return BinormalFit(*(parameters + step)[:2].tolist())
