@@ -82,6 +82,12 @@ def test_a_straight_line_bends_on_a_log_axis():
     assert len(run) > 20 and [y for _, y in run] == pytest.approx([10 ** (3 * x - 3) for x, _ in run])
 
 
+def test_every_level_is_named_even_if_its_name_is_long():
+    levels = '["low risk on the first reading", "no result from the sample", "high risk on the first reading"]'
+    shown = " ".join(texts(f"T; scale L: levels={levels} positives=[1, 4, 95] negatives=[969, 30, 1]; plot L"))
+    assert "low risk on the first reading no result from the sample high risk on the first reading" in shown
+
+
 def test_options_name_the_picture_and_its_axes():
     assert {"<a> & b", "$x$", "up"} <= set(texts('roc(T) title="<a> & b" x_label="$x$" y_label="up"'))
     assert "Who" in texts('tree(T) title="Who"') and "Who" in words(DECLARED + 'plot tree(T) title="Who"')
@@ -97,6 +103,7 @@ def test_options_name_the_picture_and_its_axes():
         ("ppv(T) for P from 0 to 1 log=x", "cannot reach 0"),
         ("gain(T) for P from 0 to 1 log=y", "above 0"),
         ("T title=3", "text"),
+        ("roc(T) log=x at T.p2=0", "above 0"),
     ],
 )
 def test_an_option_that_cannot_apply_is_an_error(text, message):

@@ -28,7 +28,7 @@ from bayesdsl.render.layout.scene import (
     lines_of,
     rectangle,
     stacked,
-    text_width,
+    widest,
 )
 
 _DASHES = [(), (9, 4), (10, 4, 2, 4), (3, 3)]  # They tell lines apart in print.
@@ -101,7 +101,7 @@ def _legend(entries: Sequence[tuple[str, _Pen]], top: float, width: float) -> tu
     left, bottom = float(MARGIN), top
     for label, pen in entries:
         lines = lines_of(label, width - 2 * MARGIN - _SWATCH - 6)
-        size = _SWATCH + 6 + max(map(text_width, lines), default=0)
+        size = _SWATCH + 6 + widest(lines)
         if left > MARGIN and left + size > width - MARGIN:
             left, top = MARGIN, bottom
         shapes += [*pen.swatch(left, top), *stacked(lines, left + _SWATCH + 6, top)]
@@ -115,7 +115,7 @@ def chart_scene(chart: Chart, width: int) -> Scene:
     y_axis = y_axis if chart.frame else y_axis.rounded_out(_STEPS_UP)
     shapes, top = heading(chart.title, width)
     ticks, y_lines = numbered(y_axis, _STEPS_UP + 1), lines_of(axis_label(chart.y_label, y_axis), width * 0.6)
-    left = MARGIN + LINE_HEIGHT * len(y_lines) + max((text_width(text) for _, text in ticks), default=0) + 12
+    left = MARGIN + LINE_HEIGHT * len(y_lines) + widest(text for _, text in ticks) + 12
     right, top = width - MARGIN - 8, top + 6
     bottom = top + (right - left if chart.square else math.ceil(width * 0.58))
     across, up = Ruler(x_axis, left, right), Ruler(y_axis, bottom, top)

@@ -20,7 +20,7 @@ from bayesdsl.render.layout.scene import (
     lines_of,
     rectangle,
     stacked,
-    text_width,
+    widest,
 )
 
 _GAP = 22
@@ -41,7 +41,7 @@ def forest_scene(forest: Forest, width: int) -> Scene:
     """A line runs through the last row's point, which is the summary or the central value."""
     shapes, top = heading(forest.title, width)
     labels = [lines_of(label, width * 0.36) for label, _ in forest.rows]
-    margin = MARGIN + max((text_width(line) for lines in labels for line in lines), default=0)
+    margin = MARGIN + max(map(widest, labels))
     edges = list(accumulate((LINE_HEIGHT * max(len(lines), 1) + 6 for lines in labels), initial=top))
     for lines, edge in zip(labels, edges, strict=False):
         shapes += stacked(lines, margin, edge + 3, "end")

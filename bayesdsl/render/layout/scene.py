@@ -1,6 +1,6 @@
 """Shapes and words, placed in pixels from the top left corner."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from bayesdsl.render.layout.axes import Point
@@ -81,6 +81,10 @@ _EMS = {
 def text_width(text: str, is_bold: bool = False) -> float:
     """The reader's font is unknown, so this allows for a wide one."""
     return FONT_SIZE * (1.13 if is_bold else 1) * sum(_EMS.get(each) or 0.62 * width_of(each) for each in text)
+
+
+def widest(lines: Iterable[str]) -> float:
+    return max(map(text_width, lines), default=0)
 
 
 def lines_of(text: str, room: float, is_bold: bool = False) -> list[str]:

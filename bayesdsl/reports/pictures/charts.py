@@ -1,9 +1,10 @@
 """Curves against a variable, a test against the base rate, and ROC charts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import repeat
 
 from bayesdsl import solver
 from bayesdsl.answers import Chart, Mark, Series
@@ -13,6 +14,7 @@ from bayesdsl.model.measures import MEASURE_NAMED
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Test
+from bayesdsl.model.population import BASE_RATE
 from bayesdsl.model.scales.scale import Scale, direction_warning
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.reports.of_tests.base_rates import base_rates_where
@@ -21,7 +23,7 @@ from bayesdsl.reports.pictures.spacing import RARE, STEPS, Logs, geometric, with
 from bayesdsl.reports.subject import TestSubject, View
 from bayesdsl.reports.yardsticks import BY_COSTS
 from bayesdsl.solver.results import Case, Range
-from bayesdsl.symbolic.formula import Formula, Number, has_unknowns, maximum, symbols_in
+from bayesdsl.symbolic.formula import Formula, Number, compiled, has_unknowns, maximum, symbols_in
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Real, Undefined, to_float
 
@@ -90,6 +92,21 @@ def _base_rates(here: Number, steps: int, is_log: bool) -> list[Real]:
     return geometric(Fraction(1, 10 ** max(decades, 3)), Fraction(1), steps)
 
 
+def _at_each(
+    subject: TestSubject, quantities: Sequence[Callable[[Performance], Number]], base_rates: Sequence[Real]
+) -> list[list[Number]]:
+    """Where the test is the same at every base rate, one formula for each is far quicker than starting afresh."""
+    with suppress(BayesError):  # Starting afresh then raises any error that is real.
+        use, possible = subject.over_base_rates
+        formulas = [each(use) for each in quantities]
+        if possible is True and not symbols_in(use.p1, use.p2) and symbols_in(*formulas) == [BASE_RATE]:
+            return [list(map(compiled(each, BASE_RATE), base_rates)) for each in formulas]
+    uses = [subject.seen(View(base_rate=place)) for place in base_rates]
+    if has_unknowns(sample := uses[len(uses) // 2].p1 + uses[len(uses) // 2].p2):
+        as_float(sample)
+    return [list(map(each, uses)) for each in quantities]
+
+
 def against_base_rate(subject: TestSubject, logs: Logs | None) -> Chart:
     if isinstance(rates := subject.use.p1 + subject.use.p2, Undefined):
         raise BayesError(f"this picture needs both rates, and {rates.reason}")
@@ -97,13 +114,12 @@ def against_base_rate(subject: TestSubject, logs: Logs | None) -> Chart:
     here, by_costs = subject.use.P, subject.yardstick is BY_COSTS
     is_rare = isinstance(here, Fraction | float) and 0 < here <= RARE
     across = _base_rates(here, steps, logs.x if logs else is_rare)
+    names = ["expected_cost"] if by_costs else ["ppv", "npv", "accuracy"]
+    quantities = {name: MEASURE_NAMED[name].number for name in names}
+    quantities["no test"] = lambda use: use.cost_without_test if by_costs else maximum(use.P, use.Q)
     with subject.provenance.apart():
-        uses = [subject.seen(View(base_rate=place)) for place in across]
-        if has_unknowns(sample := uses[steps // 2].p1 + uses[steps // 2].p2):
-            as_float(sample)
-        names = ["expected_cost"] if by_costs else ["ppv", "npv", "accuracy"]
-        series = [line for name in names for line in _lines(name, across, list(map(MEASURE_NAMED[name].number, uses)))]
-        without = _lines("no test", across, [x.cost_without_test if by_costs else maximum(x.P, x.Q) for x in uses])
+        *own, without = map(_lines, quantities, repeat(across), _at_each(subject, list(quantities.values()), across))
+    series = [line for lines in own for line in lines]
     series += [line._replace(mark=Mark.REFERENCE) for line in without]
     heights = [y for line in series for _, y in line.points if math.isfinite(y)]
     bottom, top = (min(heights), max(heights)) if by_costs else (0, 1)

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from bayesdsl.answers import Chart
+from bayesdsl.answers import Chart, Mark
 from bayesdsl.errors import BayesError
 from bayesdsl.symbolic.scalars import Real
 
@@ -35,6 +35,8 @@ def with_logs(chart: Chart, logs: Logs) -> Chart:
         raise BayesError("these scores stand side by side, so their axis cannot be logarithmic", 'use log="y"')
     for place, name in enumerate(logs._fields):
         values = [point[place] for series in chart.series for point in series.points]
-        if logs[place] and (any(each < 0 for each in values) or not any(0 < each < math.inf for each in values)):
+        # A line may run off towards 0, but a lone point there would be lost unseen.
+        lone = [point[place] for series in chart.series if series.mark is Mark.POINTS for point in series.points]
+        if logs[place] and (0 in lone or any(x < 0 for x in values) or not any(0 < x < math.inf for x in values)):
             raise BayesError(f"a log axis shows only values above 0, and {name} is not always above it", "remove log=")
     return chart._replace(log_x=logs.x, log_y=logs.y, frame=None if any(logs) else chart.frame)
