@@ -12,7 +12,9 @@ from bayesdsl import limits
 from bayesdsl.model.plans.events import Event, OpenEvent, Result, results_in
 from bayesdsl.model.plans.instruments import Sitting, Spread
 from bayesdsl.model.plans.situation import Situation
-from bayesdsl.symbolic.scalars import ONE
+from bayesdsl.model.provenance import Provenance, Traces
+from bayesdsl.symbolic.formula import Number
+from bayesdsl.symbolic.scalars import ONE, ZERO
 
 
 class Level(Protocol):
@@ -31,12 +33,59 @@ def sittings(events: Sequence[Event], situation: Situation, by_purchase: bool = 
     return [Sitting(each, events, situation) for each in found.values()]
 
 
+def _involves(event: Event, level: Level) -> bool:
+    return isinstance(event, OpenEvent) and not event.results.isdisjoint(level.results)
+
+
+def _branches(event: Event, level: Level, among: int) -> Spread:
+    return level.spread(event, among) if _involves(event, level) else {event: ONE}
+
+
+class Diagram:
+    """For one class of people. It keeps the chance of each question left open, which other events often share."""
+
+    def __init__(self, levels: Sequence[Level], among: int, provenance: Provenance) -> None:
+        self._levels = levels
+        self._among = among
+        self._provenance = provenance
+        self._traces = [Traces() for _ in levels]
+        # Before each level, and after the last. None is for an event that no path can bring about.
+        self._chances: list[dict[Event, Number | None]] = [{True: ONE, False: None} for _ in range(len(levels) + 1)]
+
+    def chance(self, event: Event) -> Number:
+        layers: list[dict[Event, Spread]] = []
+        pending = [] if event in self._chances[0] else [event]
+        for level, traces, known in zip(self._levels, self._traces, self._chances[1:], strict=True):
+            if not pending:
+                break
+            with self._provenance.apart() as left_here:
+                layers.append({each: _branches(each, level, self._among) for each in pending})
+            traces.update(left_here)
+            pending = list({left: None for spread in layers[-1].values() for left in spread if left not in known})
+            limits.PLAN_STATES.check(len(pending))
+        for depth, layer in reversed(list(enumerate(layers))):
+            later = self._chances[depth + 1]
+            self._chances[depth].update((each, _weighted(spread, later)) for each, spread in layer.items())
+        for level, traces in zip(self._levels, self._traces, strict=True):
+            if _involves(event, level):
+                self._provenance.traces.update(traces)
+        return ZERO if (chance := self._chances[0][event]) is None else chance
+
+
+def _weighted(spread: Spread, later: dict[Event, Number | None]) -> Number | None:
+    chance = None
+    for left, share in spread.items():
+        if (rest := later.get(left)) is not None:
+            term = share if rest is ONE else rest if share is ONE else share * rest
+            chance = term if chance is None else chance + term
+    return chance
+
+
 def expanded(spread: dict[Event, Any], level: Level, among: int) -> dict[Event, Any]:
-    """Learn one level's results. The weights are numbers or arrays, and paths on which the event fails are dropped."""
+    """Learn one level's results, and keep nothing behind, so the weights can be arrays. Paths that fail are dropped."""
     after: dict[Event, Any] = {}
     for event, chance in spread.items():
-        involved = isinstance(event, OpenEvent) and not event.results.isdisjoint(level.results)
-        for left, share in (level.spread(event, among) if involved else {event: ONE}).items():
+        for left, share in _branches(event, level, among).items():
             if left is not False:
                 weight = chance if share is ONE else chance * share
                 after[left] = after[left] + weight if left in after else weight

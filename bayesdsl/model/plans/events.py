@@ -1,6 +1,8 @@
 """Events: yes-or-no questions about one person's results. They say nothing of who is given what."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 from bayesdsl import limits
 from bayesdsl.symbolic.formula import Number
@@ -20,18 +22,53 @@ class ResultSource:
         return None
 
 
+class Parts:
+    """The events that another is made of. Votes on the same parts share these, so a step costs the same at any size."""
+
+    _made: ClassVar[WeakValueDictionary[tuple[int, ...], "Parts"]] = WeakValueDictionary()
+
+    def __init__(self, events: Sequence["Event"]) -> None:
+        self.events = tuple(events)
+        self._hash = hash(self.events)
+        open_ = [each for each in events if isinstance(each, OpenEvent)]
+        self.results: frozenset[Result] = frozenset().union(*(each.results for each in open_))
+        self.size: int = sum(each.size for each in open_)
+        self._after: dict[Hashable, tuple[Parts, int]] = {}
+        limits.PLAN_PARTS.check(1 + self.size)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Parts) and self.events == other.events
+
+    @staticmethod
+    def still_open(events: Sequence["Event"]) -> tuple["Parts", int]:
+        """Those that are not settled, and how many of the others hold."""
+        open_ = [each for each in events if not isinstance(each, bool)]
+        identities = tuple(map(id, open_))  # Equal results may differ in their labels.
+        parts = Parts._made.get(identities) or Parts._made.setdefault(identities, Parts(open_))
+        return parts, sum(each is True for each in events)
+
+    def after(self, results: "Mapping[Result, Event]") -> tuple["Parts", int]:
+        """`still_open`, once some results are replaced."""
+        key = tuple(results.items())
+        if (found := self._after.get(key)) is None:
+            found = Parts.still_open([replaced(each, results) for each in self.events])
+            if all(isinstance(each, bool) for each in results.values()):
+                self._after[key] = found
+        return found
+
+
 class OpenEvent:
     """An event that is not yet settled. Those with equal keys are the same event."""
 
-    results: "frozenset[Result]"
-
-    def __init__(self, key: Hashable, parts: Sequence["Event"] = ()) -> None:
+    def __init__(self, key: Hashable, parts: Parts) -> None:
         self._key = key
         self._hash = hash(key)
-        self.parts = parts
-        self.results = frozenset().union(*(part.results for part in parts if isinstance(part, OpenEvent)))
-        self.size: int = 1 + sum(part.size for part in parts if isinstance(part, OpenEvent))
-        limits.PLAN_PARTS.check(self.size)
+        self.parts = parts.events
+        self.results = parts.results
+        self.size = 1 + parts.size
 
     def __hash__(self) -> int:
         return self._hash
@@ -41,6 +78,7 @@ class OpenEvent:
 
 
 Event = OpenEvent | bool
+_NO_PARTS = Parts(())
 
 
 class Result(OpenEvent):
@@ -55,7 +93,7 @@ class Result(OpenEvent):
         sitting: tuple[Hashable, ...] = (),
         subject: str = "",
     ):
-        super().__init__((instrument.key, reading, sitting))
+        super().__init__((instrument.key, reading, sitting), _NO_PARTS)
         self.instrument = instrument
         self.reading = reading
         self.label = label
@@ -81,8 +119,9 @@ class Result(OpenEvent):
 class Threshold(OpenEvent):
     """From `least` to `most` of the parts hold."""
 
-    def __init__(self, parts: Sequence[Event], least: int, most: int) -> None:
-        super().__init__((tuple(parts), least, most), parts)
+    def __init__(self, parts: Parts, least: int, most: int) -> None:
+        super().__init__((parts, least, most), parts)
+        self.voters = parts
         self.least = least
         self.most = most
 
@@ -95,16 +134,19 @@ class Conditional(OpenEvent):
     """The second part if the first holds, and otherwise the third."""
 
     def __init__(self, first: Event, if_so: Event, if_not: Event) -> None:
-        super().__init__((Conditional, first, if_so, if_not), (first, if_so, if_not))
+        super().__init__((Conditional, first, if_so, if_not), Parts((first, if_so, if_not)))
 
 
 def threshold(parts: Sequence[Event], least: int, most: int) -> Event:
-    settled = sum(part is True for part in parts)
-    open_ = [part for part in parts if not isinstance(part, bool)]
-    least, most = max(least - settled, 0), min(most - settled, len(open_))
-    if least > most or (least, most) == (0, len(open_)):
+    return _vote(*Parts.still_open(parts), least, most)
+
+
+def _vote(open_: Parts, settled: int, least: int, most: int) -> Event:
+    size = len(open_.events)
+    least, most = max(least - settled, 0), min(most - settled, size)
+    if least > most or (least, most) == (0, size):
         return least <= most
-    return open_[0] if len(open_) == least == 1 else Threshold(open_, least, most)
+    return open_.events[0] if size == least == 1 else Threshold(open_, least, most)
 
 
 def every(*parts: Event) -> Event:
@@ -133,12 +175,12 @@ def conditional(first: Event, if_so: Event, if_not: Event) -> Event:
 
 def replaced(event: Event, results: Mapping[Result, Event]) -> Event:
     """The event with some results known, or exchanged for others."""
-    if isinstance(event, bool) or results.keys().isdisjoint(event.results):
+    if isinstance(event, bool) or event.results.isdisjoint(results):
         return event
     if isinstance(event, Result):
         return results[event]
     if isinstance(event, Threshold):
-        return threshold([replaced(part, results) for part in event.parts], event.least, event.most)
+        return _vote(*event.voters.after(results), event.least, event.most)
     first = replaced(event.parts[0], results)
     if isinstance(first, bool):
         return replaced(event.parts[1 if first else 2], results)

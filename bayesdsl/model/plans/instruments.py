@@ -1,7 +1,7 @@
 """Sources of results. An instrument knows the joint chances of its own readings."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ def gathered(event: Event, patterns: Iterator[tuple[Pattern, Number]]) -> Spread
     for pattern, chance in patterns:
         if chance != 0 or is_approximate(chance):
             left = replaced(event, pattern)
-            spread[left] = spread.get(left, ZERO) + chance
+            spread[left] = spread[left] + chance if left in spread else chance
     return spread
 
 
@@ -105,7 +105,11 @@ class RatedTest(Instrument):
 
     def patterns(self, sitting: Sitting, among: int) -> Iterator[tuple[Pattern, Number]]:
         yield {sitting.results[0]: True}, self.rates[among]
-        yield {sitting.results[0]: False}, 1 - self.rates[among]
+        yield {sitting.results[0]: False}, self._complements[among]
+
+    @cached_property
+    def _complements(self) -> list[Number]:
+        return [1 - rate for rate in self.rates]
 
     def sample_share(self, sitting: Sitting) -> Number:
         share = self._share(sitting.situation.sampling)

@@ -6,13 +6,12 @@ from functools import cached_property
 
 from bayesdsl import limits
 from bayesdsl.errors import BayesError, listed
-from bayesdsl.model.plans.decision_diagram import Level, expanded, names_of, sittings
+from bayesdsl.model.plans.decision_diagram import Diagram, Level, names_of, sittings
 from bayesdsl.model.plans.events import Event, Result
-from bayesdsl.model.plans.instruments import Spread
 from bayesdsl.model.plans.situation import Situation
+from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Note, Traces
 from bayesdsl.symbolic.formula import Number
-from bayesdsl.symbolic.scalars import ONE, ZERO
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,7 @@ class Joint:
             from bayesdsl.model.plans.dependence import grouped
 
             self.levels = grouped(self.sittings, situation)
+        self._diagrams = [Diagram(self.levels, among, situation.provenance) for among in CLASSES]
 
     def _check_families(self) -> None:
         first: dict[Hashable, Result] = {}
@@ -86,7 +86,4 @@ class Joint:
                 return free
         elif self.independence:
             self.situation.provenance.leave(self.independence)
-        spread: Spread = {event: ONE}
-        for level in self.levels:
-            spread = expanded(spread, level, among)
-        return spread.get(True, ZERO)
+        return self._diagrams[among].chance(event)
