@@ -7,15 +7,16 @@ give the test that leaves the least expected cost. Source for this dynamic progr
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from itertools import accumulate, pairwise, product
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from bayesdsl import limits, solver
 from bayesdsl.errors import BayesError
 from bayesdsl.model.decisions.envelope import Exact, Option
+from bayesdsl.model.decisions.states import Group, Money, Move
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.events import Result, every, opposite
 from bayesdsl.model.plans.joint import Joint
@@ -35,7 +36,10 @@ from bayesdsl.model.plans.wording import as_language
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES, Action
 from bayesdsl.symbolic.formula import Number, Truth, compare, need_numbers
 
-Money = TypeVar("Money", int, Number)
+if TYPE_CHECKING:
+    from bayesdsl.model.decisions.screening import Screen
+
+_FEW_STATES = 3**5  # For so few, trying every move at every base rate is quicker than loading NumPy.
 
 
 class Offer(NamedTuple):
@@ -60,35 +64,27 @@ Plan = Action | Give
 
 
 def strategy_of(plan: Plan, offers: Sequence[Offer], subgroup: str = "") -> Strategy:
-    if isinstance(plan, Action):
-        return plan
-    rest = strategy_of(plan.after[-1], offers, subgroup)
-    for place, check in reversed(list(enumerate(offers[plan.offer].checks(subgroup)))):
-        if plan.after[place] != plan.after[place + 1]:
-            test, yes, no = check, strategy_of(plan.after[place], offers, subgroup), rest
-            if yes == CALL_NEGATIVE or no == CALL_POSITIVE:
-                test, yes, no = negation(test), no, yes
-            rest = test if (yes, no) == CALLS else Branch(test, yes, no)
-    return rest
+    checks = [offer.checks(subgroup) for offer in offers]
+
+    @cache  # A long plan ends in the same few ways again and again.
+    def built(plan: Plan) -> Strategy:
+        if isinstance(plan, Action):
+            return plan
+        rest = built(plan.after[-1])
+        for place, check in reversed(list(enumerate(checks[plan.offer]))):
+            if plan.after[place] != plan.after[place + 1]:
+                test, yes, no = check, built(plan.after[place]), rest
+                if yes == CALL_NEGATIVE or no == CALL_POSITIVE:
+                    test, yes, no = negation(test), no, yes
+                rest = test if (yes, no) == CALLS else Branch(test, yes, no)
+        return rest
+
+    return built(plan)
 
 
 def test_of(plan: Plan, offers: Sequence[Offer]) -> Test:
     strategy = strategy_of(plan, offers)
     return Test(as_language(strategy), strategy, lambda subgroup: Test("", strategy_of(plan, offers, subgroup)))
-
-
-class _Group(NamedTuple, Generic[Money]):
-    """One class of one subgroup: what each action and each offer costs, and how many are in each state."""
-
-    losses: Sequence[Money]
-    prices: Sequence[Money]
-    weights: Sequence[Money]
-
-
-class _Move(NamedTuple):
-    offer: int
-    is_paid_for: bool
-    after: range
 
 
 class Planner:
@@ -122,22 +118,22 @@ class Planner:
             raise BayesError(message, "name the tests one by one")
         return bought[0].result
 
-    def _moves_from(self, state: int) -> list[_Move]:
+    def _moves_from(self, state: int) -> list[Move]:
         untested = [
             state // step % (count + 1) == count for step, count in zip(self._steps, self._results, strict=False)
         ]
         return [
-            _Move(at, not all(untested[other] for other in self._sharing[at]), range(state - count * step, state, step))
+            Move(at, not all(untested[other] for other in self._sharing[at]), range(state - count * step, state, step))
             for at, (step, count) in enumerate(zip(self._steps, self._results, strict=False))
             if untested[at]
         ]
 
-    def _group(self, subgroup: Subgroup, among: int) -> _Group[Number]:
+    def _group(self, subgroup: Subgroup, among: int) -> Group[Number]:
         """Its weights are only for the states in which every result is known."""
         cuts = [[called_positive(check) for check in offer.checks(subgroup.name)] for offer in self.offers]
         joint = Joint([event for each in cuts for event in each], subgroup.situation)
         results = [[every(own, opposite(above)) for above, own in pairwise([False, *each, True])] for each in cuts]
-        return _Group(
+        return Group(
             [subgroup.situation.costs.loss(action, among) for action in self.actions],
             [self._only_purchase(offer, subgroup.name).instrument.price for offer in self.offers],
             [joint.chance(every(*pattern[::-1]), among) for pattern in product(*results[::-1])],
@@ -155,7 +151,7 @@ class Planner:
         return math.lcm(*(self.exact(x).denominator for group in self._groups for x in (*group.losses, *group.prices)))
 
     @cached_property
-    def whole_groups(self) -> list[_Group[int]]:
+    def whole_groups(self) -> list[Group[int]]:
         """In whole numbers, whose sums are quick and whose ties are exact."""
 
         def whole(values: Sequence[Number], unit: int = 0) -> list[int]:
@@ -163,39 +159,44 @@ class Planner:
             return [int(self.exact(each) * unit) for each in values]
 
         return [
-            _Group(whole(losses, self._money), whole(prices, self._money), self._in_every_state(whole(weights)))
+            Group(whole(losses, self._money), whole(prices, self._money), self._in_every_state(whole(weights)))
             for losses, prices, weights in self._groups
         ]
 
-    def _induction(self, groups: Sequence[_Group[Money]], is_less: Callable[[Money, Money], bool]) -> Plan:
+    def _induction(
+        self,
+        groups: Sequence[Group[Money]],
+        is_less: Callable[[Money, Money], bool],
+        moves: Mapping[int, Sequence[Move]],
+    ) -> Plan:
+        """`moves` are those to try from each state, in rising order of state."""
+        weights = [[group.weights[state] for state in moves] for group in groups]
+
         def column(amounts: Iterable[Money]) -> list[Money]:
-            rows = (
-                [amount * weight for weight in group.weights] for amount, group in zip(amounts, groups, strict=True)
-            )
+            rows = ([amount * weight for weight in own] for amount, own in zip(amounts, weights, strict=True))
             return reduce(lambda a, b: list(map(operator.add, a, b)), rows)
 
         losses, prices = (list(map(column, zip(*(group[part] for group in groups), strict=True))) for part in (0, 1))
-        values: list[Money] = []
-        choices: list[Action | _Move] = []
-        for state, moves in enumerate(self.moves):
-            value, choice = losses[0][state], cast(Action | _Move, self.actions[0])
+        values: dict[int, Money] = {}
+        choices: dict[int, Action | Move] = {}
+        for place, (state, own) in enumerate(moves.items()):
+            value, choices[state] = losses[0][place], self.actions[0]
             for action, loss in zip(self.actions[1:], losses[1:], strict=True):
-                if is_less(loss[state], value):
-                    value, choice = loss[state], action
-            for move in moves:
+                if is_less(loss[place], value):
+                    value, choices[state] = loss[place], action
+            for move in own:
                 tested = reduce(operator.add, map(values.__getitem__, move.after))
-                if is_less(tested := tested if move.is_paid_for else tested + prices[move.offer][state], value):
-                    value, choice = tested, move
-            values.append(value)
-            choices.append(choice)
-        return self.read_back(choices.__getitem__, len(values) - 1)
+                if is_less(tested := tested if move.is_paid_for else tested + prices[move.offer][place], value):
+                    value, choices[state] = tested, move
+            values[state] = value
 
-    def read_back(self, choice_in: Callable[[int], Action | _Move], state: int) -> Plan:
-        if isinstance(choice := choice_in(state), Action):
-            return choice
-        return Give(choice.offer, tuple(self.read_back(choice_in, after) for after in choice.after))
+        def plan_from(state: int) -> Plan:
+            choice = choices[state]
+            return choice if isinstance(choice, Action) else Give(choice.offer, tuple(map(plan_from, choice.after)))
 
-    def _cost(self, plan: Plan, group: _Group[int], state: int) -> int:
+        return plan_from(len(self.moves) - 1)
+
+    def _cost(self, plan: Plan, group: Group[int], state: int) -> int:
         if isinstance(plan, Action):
             return group.weights[state] * group.losses[self.actions.index(plan)]
         move = next(each for each in self.moves[state] if each.offer == plan.offer)
@@ -208,24 +209,37 @@ class Planner:
             Fraction(self._cost(plan, x, len(self.moves) - 1), x.weights[-1] * self._money) for x in self.whole_groups
         ]
 
-    def cheapest(self, sizes: Sequence[Number] = ()) -> Plan:
+    @cached_property
+    def _every_move(self) -> dict[int, Sequence[Move]]:
+        return dict(enumerate(self.moves))
+
+    @cached_property
+    def _screen(self) -> "Screen":
+        from bayesdsl.model.decisions.screening import Screen
+
+        return Screen(self.moves, self.whole_groups)
+
+    def cheapest(self) -> Plan:
         """Among plans of equal cost, it is the one that gives the fewest tests."""
-        shares = [
-            self.exact(size) / x.weights[-1] for size, x in zip(sizes or self.sizes, self.whole_groups, strict=True)
-        ]
+        return self._cheapest(list(map(self.exact, self.sizes)), self._every_move)
+
+    def _cheapest(self, sizes: Sequence[Fraction], moves: Mapping[int, Sequence[Move]]) -> Plan:
+        shares = [size / group.weights[-1] for size, group in zip(sizes, self.whole_groups, strict=True)]
         people = math.lcm(*(share.denominator for share in shares))
         # Costs are scaled up so far that the count of tests given, added to them, only breaks ties.
         scale = (len(self.offers) + 1) * people
         groups = [
-            _Group([x * scale for x in losses], [x * scale + 1 for x in prices], [x * multiple for x in weights])
+            Group([x * scale * multiple for x in losses], [(x * scale + 1) * multiple for x in prices], weights)
             for share, (losses, prices, weights) in zip(shares, self.whole_groups, strict=True)
             for multiple in [int(share * people)]
         ]
-        return self._induction(groups, operator.lt)
+        return self._induction(groups, operator.lt, moves)
 
     def cheapest_at(self, prevalence: Fraction) -> Option[Plan]:
         """For a population that is not a mixture."""
-        plan = self.cheapest([prevalence, 1 - prevalence])
+        sizes = [prevalence, 1 - prevalence]
+        moves = self._screen.contenders(list(map(float, sizes))) if len(self.moves) > _FEW_STATES else self._every_move
+        plan = self._cheapest(sizes, moves)
         among_positives, among_negatives = self.costs_of(plan)
         return Option(among_positives, among_negatives, plan)
 
@@ -238,5 +252,5 @@ class Planner:
             for size, group in zip(self.sizes, self._groups, strict=True)
         ]
         return solver.by_cases(
-            self.inputs, lambda holds: self._induction(groups, lambda a, b: holds(compare("<", a, b)))
+            self.inputs, lambda holds: self._induction(groups, lambda a, b: holds(compare("<", a, b)), self._every_move)
         )
