@@ -164,6 +164,10 @@ class Chart(NamedTuple):
     log_y: bool = False
     floor: float = -math.inf  # The y axis goes no lower, where tails would stretch a log axis without end.
 
+    @property
+    def is_a_map(self) -> bool:
+        return all(each.mark is Mark.AREA for each in self.series)
+
 
 class Tree(NamedTuple):
     """People, split again and again. `is_right` is for a leaf that is a call."""

@@ -7,6 +7,7 @@ from itertools import accumulate, chain, islice
 
 from bayesdsl import limits
 from bayesdsl.answers import (
+    Advice,
     Amount,
     Answer,
     AnswerKind,
@@ -98,7 +99,9 @@ def groups_report(heading: str, labels: Sequence[str], results: Sequence[Answer 
     if table is None or len(labels) <= limits.PLACES_NAMED:
         blocks += [block for label, each in answers.items() for block in _words(label, each, table is None)]
     else:
-        blocks.append(lead(f"There are {len(labels):,} groups. For the words on one, ask about it with among."))
+        blocks.append(
+            lead(f"There are {len(labels):,} groups. ", Advice("For the words on one, ask about it with among."))
+        )
     blocks += [table._replace(headers=[heading, *table.headers])] if table else []
     blocks += map(say, without_answers(labels, results))
     items = [
@@ -127,7 +130,7 @@ def together(heading: str, labels: Sequence[str], pictures: Sequence[Picture | U
     """One chart, with each group's own series. A series that they all share, such as a diagonal, is drawn once."""
     drawn = {label: each for label, each in zip(labels, pictures, strict=True) if not isinstance(each, Undefined)}
     charts = {label: each for label, each in drawn.items() if isinstance(each, Chart) and not each.x_names}
-    if len(charts) < len(drawn):
+    if len(charts) < len(drawn) or any(each.is_a_map for each in charts.values()):
         raise BayesError("this picture cannot hold several groups", "draw each by itself, with among")
     limits.COMPARED.check(len(charts))
     first = next(iter(charts.values()))
@@ -138,4 +141,7 @@ def together(heading: str, labels: Sequence[str], pictures: Sequence[Picture | U
         for x in each.series
         if x not in shared
     )
-    return first._replace(title=f"{first.title}, by {heading}", series=[*own, *shared])
+    is_shared = first.title and all(each.title == first.title for each in charts.values())  # It may give a group's P.
+    return first._replace(
+        title=f"{first.title}, by {heading}" if is_shared else f"By {heading}", series=[*own, *shared]
+    )

@@ -1,6 +1,7 @@
 import math
 import random
 import sys
+from itertools import pairwise
 from statistics import NormalDist
 from xml.etree import ElementTree
 
@@ -20,7 +21,8 @@ scale S: positives=normal(1, 1) negatives=normal(0, 1)
 scale G: scores=[1, 2, 3, 4, 5] positives=[3, 2, 2, 11, 33] negatives=[33, 6, 6, 11, 2]
 """
 PICTURES = [
-    "T", "T at P=.0001", "S", "G at P=.001", "roc(T)", "roc(S, G, U) log=x", "tree(T)", "tree(T then U then retest(U))",
+    "T", "T at P=.0001", "S", "G at P=.001", "roc(T)", "pr(S, G, T)", "pr(G) log=y", "zroc(G)",
+    "roc(S, G, U) log=x", "tree(T)", "tree(T then U then retest(U))",
     "tree(uptake(65%) then T)", "influence ppv(U)", "ppv(T), npv(T) for P from 0 to 1", "x for x in [2]",
     "useful(T) for P from 0 to 1, T.p1 from 0 to 1", "x * 1e200, 1/x for x from -1e9 to 1e9",
     "1 + x/1e12 for x from 0 to 1", "exp(x) for x from -700 to 700 log=y",
@@ -145,3 +147,33 @@ def test_the_best_cut_on_ratings_lies_between_two_of_them():
 def test_with_no_one_base_rate_the_curves_are_the_same_size():
     positives, negatives = series("S at P=.1 to .2").values()
     assert max(y for _, y in positives) == pytest.approx(max(y for _, y in negatives), rel=0.01)
+
+
+def test_precision_is_drawn_in_steps_at_the_populations_base_rate():
+    from sklearn.metrics import average_precision_score, precision_recall_curve
+
+    weights = [0.1 * x / 51 for x in (3, 2, 2, 11, 33)] + [0.9 * x / 58 for x in (33, 6, 6, 11, 2)]
+    rows = [1] * 5 + [0] * 5, [1, 2, 3, 4, 5] * 2
+    precisions, recalls, _ = precision_recall_curve(*rows, sample_weight=weights)
+    curve, point, chance = series("pr(G, T)").values()
+    assert curve[1::2] == [pytest.approx(each) for each in zip(recalls[-2::-1], precisions[-2::-1], strict=True)]
+    area = sum((b[0] - a[0]) * (a[1] + b[1]) / 2 for a, b in pairwise(curve))
+    assert area == pytest.approx(average_precision_score(*rows, sample_weight=weights))
+    assert point == [(0.75, pytest.approx(5 / 29))] and chance == [(0, 0.1), (1, 0.1)]
+
+
+def test_ratings_from_two_normal_curves_lie_on_their_line():
+    def counts(curve):
+        return [round(1e7 * (curve.cdf(b) - curve.cdf(a))) for a, b in pairwise([-99, -1, 0, 1, 99])]
+
+    scale = f"scale R: scores=[1, 2, 3, 4] positives={counts(NormalDist(2, 2))} negatives={counts(NormalDist())}"
+    points, line, _ = series(f"T; {scale}; plot zroc(R)").values()
+    assert sorted(x for x, _ in points) == pytest.approx([-1, 0, 1], abs=1e-4)
+    assert [y for _, y in points + line] == pytest.approx([1 + x / 2 for x, _ in points + line], abs=1e-4)
+
+
+def test_groups_share_one_chart_and_one_that_lacks_a_class_is_named(folder):
+    (folder / "d.csv").write_text("y,x,site\n1,2,a\n0,1,a\n1,1,b\n0,2,b\n1,1,c\n")
+    script = 'T; data D: file="d.csv" outcome="y"; plot roc(D.x) by D.site'
+    assert list(series(script)) == ["a: D.x (area 1)", "b: D.x (area 0)", "chance"]
+    assert 'Undefined for "c"' in words(f"{DECLARED}plot {script}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from bayesdsl import files
 from bayesdsl.answers import (
@@ -54,6 +54,9 @@ from bayesdsl.symbolic.formula import Number, all_of
 from bayesdsl.symbolic.scalars import Real, as_typed
 from bayesdsl.syntax.ast import Name, StatementKind, text_of
 
+if TYPE_CHECKING:
+    from bayesdsl.model.scales.empirical import EmpiricalScale
+
 _FORMATS = ("png", "svg", "pdf")
 _LOGS = {
     "x": Logs(x=True),
@@ -90,12 +93,24 @@ def plot(execution: Execution) -> Answer:
     if node and path and path.suffix.lower()[1:] not in _FORMATS:
         raise BayesError("a picture's name ends in .png, .svg or .pdf", span=node.span)
     options = Fields.of(execution.statement, execution.root)
-    picture = _labelled(_picture(execution, _logs(options)), options)
+    picture, remarks = _for_all_groups(execution, _logs(options))
+    picture = _labelled(picture, options)
     if path is None:
-        return Answer(AnswerKind.PLOT, [picture])
+        return Answer(AnswerKind.PLOT, [picture, *map(say, remarks)])
     worded = relabelled(picture, vocabulary_of(execution.statement.span.text, execution.provenance.traces))
     files.write(path, execution.runner.draw(worded, path.suffix.lower()[1:]))
-    return Answer(AnswerKind.PLOT, [picture, say(Advice(f"Wrote {path}."))], {"file": str(path)})
+    return Answer(AnswerKind.PLOT, [picture, *map(say, remarks), say(Advice(f"Wrote {path}."))], {"file": str(path)})
+
+
+def _for_all_groups(execution: Execution, logs: Logs | None) -> tuple[Picture, list[str]]:
+    """The picture, and why any group is not in it."""
+    if not (columns := execution.query.overrides.by):
+        return _picture(execution, logs), []
+    from bayesdsl.interpreter.scopes.values import heading_of
+    from bayesdsl.reports.groups import together, without_answers
+
+    labels, pictures = execution.for_each_group(lambda own: _picture(own, logs))
+    return together(heading_of(columns), labels, pictures), without_answers(labels, pictures)
 
 
 def _logs(options: Fields) -> Logs | None:
@@ -217,6 +232,14 @@ def _picture_of(execution: Execution, logs: Logs | None) -> Picture:
             if figure is Figure.FOREST:
                 return reviews.forest(labels, studies)
             return with_logs(reviews.summary_roc(studies), logs or Logs())
+        case Drawing(Figure.PR | Figure.ZROC as figure, subjects):
+            from bayesdsl.reports.pictures import ratings
+
+            if figure is Figure.PR:
+                return with_logs(ratings.precision_recall(subjects, ScopedSituation(scope)), logs or Logs())
+            return with_logs(
+                ratings.z_roc(cast("list[EmpiricalScale]", subjects), ScopedSituation(scope)), logs or Logs()
+            )
         case Drawing(_, subjects):
             return with_logs(charts.roc(subjects, ScopedSituation(scope)), logs or Logs())
         case Scale() as scale:

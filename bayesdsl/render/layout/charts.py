@@ -66,7 +66,7 @@ class _Pen(NamedTuple):
 
 
 def _pens(chart: Chart) -> Iterator[_Pen]:
-    is_a_map = all(each.mark is Mark.AREA for each in chart.series)
+    is_a_map = chart.is_a_map
     areas, references, colours, lines, markers = (count() for _ in range(5))
     colour, dashes = COLOURS[0], _DASHES[0]
     for series in chart.series:
