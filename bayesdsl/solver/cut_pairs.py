@@ -5,6 +5,7 @@ each person whom the box leaves open their least and their most. Interval arithm
 rest of the formula. Floats discard the boxes that cannot hold the best pair, and fractions settle what is left.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
@@ -37,7 +38,7 @@ from bayesdsl.symbolic.scalars import INF, ZERO, Array, is_infinite
 from bayesdsl.symbolic.step_functions import Rank, Share, steps_in
 
 _FIRST_GRID = 32
-_MOST_BOXES = 3_000_000
+_MOST_BOXES, _MOST_TIES = 1_000_000, 10_000
 _CHUNK = 1 << 14
 _PAIRS_LISTED = 200  # More ties than this are given as ranges of cuts.
 
@@ -98,12 +99,16 @@ class _Counter:
     """Bounds on sums of shares, for some boxes and for the lowest corner of each."""
 
     def __init__(self, ranges: Mapping[Node, Bounds]) -> None:
-        self._ranges = ranges
+        self.matters: dict[Symbol, Any] = defaultdict(bool)  # In which boxes each cut changes anything.
         self._people = cache(self._count)
         self._ends = cache(lambda rank: enclose(rank, ranges))
 
     def _count(self, table: JointShare, across: Number, x_end: int, up: Number, y_end: int) -> Any:
         return table.people(self._ends(across)[x_end], self._ends(up)[y_end])
+
+    def note_change(self, cause: object, where: Any) -> None:
+        for variable in symbols_in(cause):
+            self.matters[variable] = self.matters[variable] | where
 
     def _zones(self, table: JointShare, across: Number, up: Number, last: int) -> Iterator[tuple[int, int, Any]]:
         """How many fail (0), may pass (1) and pass (2) each of the two cuts."""
@@ -128,34 +133,39 @@ class _Counter:
                 keys = (Formula.of(table, *ranks) for ranks in ((across, up), (across, ZERO), (ZERO, up)))
                 both, first, second = (left.pop(key, 0.0) for key in keys)
                 for x, y, people in self._zones(table, across, up, last):
-                    parts = [first * a + second * b + both * a * b for a in {x > 0, x > 1} for b in {y > 0, y > 1}]
-                    spread = max(parts) - min(parts)
+                    passes, also = {x > 0, x > 1}, {y > 0, y > 1}
+                    parts = [first * a + second * b + both * a * b for a in passes for b in also]
                     least = least + people * (min(parts) / table.whole)
-                    width = width + people * (spread / table.whole * (spread > tolerances.NOISE * abs(both)))
+                    width = width + people * ((max(parts) - min(parts)) / table.whole)
+                    for rank, zone, own, others in ((across, x, first, also), (up, y, second, passes)):
+                        if zone == 1 and any(abs(own + both * each) > tolerances.NOISE * abs(both) for each in others):
+                            self.note_change(rank, people > 0)
             else:
                 multiple, ends = left.pop(node), self._ends(node.args[0])
                 one, other = (multiple * cast(Share, node.op).of_array(ends[end]) for end in (0, last))
                 least, width = least + np.minimum(one, other), width + abs(one - other)
+                self.note_change(node, one != other)
         return least, width
 
 
 class _Judgement(NamedTuple):
-    """Of each box. In a flat one, no one who counts is treated differently anywhere, so all its pairs tie."""
+    """Of each box. Where neither cut matters, no one who counts is treated differently, so all its pairs tie."""
 
     most: Array
-    is_flat: Array
+    matters: Array  # A row for each cut.
     reached: Array  # What its lowest corner is sure to give.
 
 
 class _Search:
     def __init__(self, objective: Number, cuts: Sequence[Cuts], condition: Truth, direction: int) -> None:
         self.terms = _Terms(objective if direction > 0 else -objective, condition)
+        self.variables = [each.variable for each in cuts]
         self.axes = [each.whole_run() for each in cuts]
         self.sizes = [len(indices) for indices, _ in self.axes]
 
     def judge(self, boxes: Boxes) -> _Judgement:
         chunks = (self._judged(boxes[..., start : start + _CHUNK]) for start in range(0, boxes.shape[-1] or 1, _CHUNK))
-        return _Judgement(*map(np.concatenate, zip(*chunks, strict=True)))
+        return _Judgement(*(np.concatenate(each, axis=-1) for each in zip(*chunks, strict=True)))
 
     def _ranges(self, boxes: Boxes, last: int) -> dict[Any, Bounds]:
         pairs = zip(self.axes, boxes, strict=True)
@@ -163,36 +173,37 @@ class _Search:
 
     def _judged(self, boxes: Boxes) -> _Judgement:
         corner, whole, size = self._ranges(boxes, 0), self._ranges(boxes, 1), boxes.shape[-1]
-        counter, is_flat = _Counter(dict(whole)), np.ones(size, bool)
+        counter = _Counter(dict(whole))
         for node in self.terms.others:
-            is_flat &= np.equal(*enclose(node, whole))
+            counter.note_change(node, np.not_equal(*enclose(node, whole)))
         for own, terms in self.terms.sums.items():
             rounding = tolerances.NOISE * sum(map(abs, terms.values()))
             for last, ranges in enumerate((corner, whole)):
                 least, width = counter.least_and_width(terms, last)
                 ranges[own] = least - rounding, least + width + rounding
-            is_flat &= width == 0
         (_, most), (_, may_hold) = (enclose(each, whole) for each in self.terms.values)
         (reached, _), (holds, _) = (enclose(each, corner) for each in self.terms.values)
         return _Judgement(
             np.broadcast_to(np.where(may_hold == 1, most, np.nan), size),
-            is_flat | (boxes[:, 0] == boxes[:, 1]).all(axis=0),
+            np.array([counter.matters[x] & (a < b) for x, (a, b) in zip(self.variables, boxes, strict=True)]),
             np.broadcast_to(np.where(holds == 1, reached, np.nan), size),
         )
 
     def finalists(self) -> tuple[Boxes, Array]:
-        """Flat boxes that may hold the best value, and the most that each can give."""
+        """Boxes of tied pairs that may hold the best value, and the most that each can give."""
         boxes = _divided(np.array([[[0], [size - 1]] for size in self.sizes]), _FIRST_GRID)
         floor, found = -INF, []
         while boxes.shape[-1]:
             progress.report("trying pairs of cuts")
-            if boxes.shape[-1] > _MOST_BOXES:
-                raise Undecided("undecided: too many pairs of cuts are nearly as good as the best", "band one scale")
-            most, is_flat, reached = self.judge(boxes)
+            tied = sum(int((most >= with_slack(floor)).sum()) for _, most in found)
+            if boxes.shape[-1] > _MOST_BOXES or tied > _MOST_TIES:
+                hint = "narrow the choice with where, as in: where p1(...) >= .8"
+                raise Undecided("undecided: too many different pairs of cuts tie, or nearly", hint)
+            most, matters, reached = self.judge(boxes)
             floor = max(floor, np.fmax.reduce(reached, initial=-INF))
-            is_open = most >= with_slack(floor)
+            is_open, is_flat = most >= with_slack(floor), ~matters.any(axis=0)
             found.append((boxes[..., is_open & is_flat], most[is_open & is_flat]))
-            boxes = _divided(boxes[..., is_open & ~is_flat], 2)
+            boxes = _divided(boxes[..., is_open & ~is_flat], 2, matters[:, is_open & ~is_flat])
         boxes, most = (np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
         return boxes[..., most >= with_slack(floor)], most[most >= with_slack(floor)]
 
@@ -206,13 +217,15 @@ class _Search:
         return found
 
 
-def _divided(boxes: Boxes, pieces: int) -> Boxes:
+def _divided(boxes: Boxes, pieces: int, sides: Array | bool = True) -> Boxes:
+    counts = np.where(np.broadcast_to(sides, (2, boxes.shape[-1])), pieces, 1)
     for axis in (0, 1):
         first, last = boxes[axis]
-        edges = first + (last - first + 1) * np.arange(pieces + 1)[:, None] // pieces
-        boxes = np.tile(boxes, pieces)
+        edges = first + (last - first + 1) * np.minimum(np.arange(pieces + 1)[:, None], counts[axis]) // counts[axis]
+        boxes, counts = np.tile(boxes, pieces), np.tile(counts, pieces)
         boxes[axis] = edges[:-1].ravel(), edges[1:].ravel() - 1
-        boxes = boxes[..., boxes[axis, 0] <= boxes[axis, 1]]
+        is_filled = boxes[axis, 0] <= boxes[axis, 1]
+        boxes, counts = boxes[..., is_filled], counts[:, is_filled]
     return boxes
 
 

@@ -74,6 +74,7 @@ class FileRows(DataSet):
             Basis.WEIGHTS if weight else Basis.COUNTS,
             [left_out(lost, lost + sum(self.sizes), self.classes.why_left_out), *notes],
         )
+        self._header = cache(sheet.header_for)
         self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
 
     def _split(self, values: Array) -> list[Array]:
@@ -112,7 +113,7 @@ class FileRows(DataSet):
         return Column(self.sample, measurement, self._split(marks))
 
     def scale_named(self, column: str, name: str, view: RowView) -> EmpiricalScale:
-        header, own = self.sheet.header_for(column), view(self.sample)
+        header, own = self._header(column), view(self.sample)
         labels = Labels(
             lambda: own(self._coded(header)), lambda label: own(self._marking(header, label.strip().casefold()))
         )
