@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 GLUE = "\0"  # A space inside a formula. Users' text has lost any such character before it is wrapped.
 # Where to break, from best to worst: at spaces; after a comparison, and or or; at any space; after * or /; anywhere.
 _BREAKS = [r"\s*\S+", r".+?\0(?:[<>≤≥=]=?|and|or)(?=\0)|.+", r"[\s\0]*[^\s\0]+", r"[^*/·]+[*/·]?|.", "."]

@@ -93,6 +93,7 @@ def test_every_level_is_named_even_if_its_name_is_long():
 def test_options_name_the_picture_and_its_axes():
     assert {"<a> & b", "$x$", "up"} <= set(texts('roc(T) title="<a> & b" x_label="$x$" y_label="up"'))
     assert "Who" in texts('tree(T) title="Who"') and "Who" in words(DECLARED + 'plot tree(T) title="Who"')
+    assert r"\x1b \uffff" in texts('T title="\x1b \uffff"')
     assert "Chance" in texts('influence ppv(U) x_label="Chance"')
 
 

@@ -33,7 +33,7 @@ class _Marked(Inliner):
 
 def _least_width(cell: str, is_bold: bool = False) -> float:
     """In em, when it wraps wherever it can."""
-    words = unescape(_FORMULA.sub(" ", cell).replace("<wbr>", "")).split()
+    words = unescape(_FORMULA.sub(" ", cell).replace("<wbr/>", "")).split()
     return max([0, *(text_width(x, is_bold) / FONT_SIZE for x in words), *map(width_of_math, _FORMULA.findall(cell))])
 
 

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from bayesdsl.render.layout.scene import FONT_SIZE, text_width
 from bayesdsl.render.notations import WordedMathML
+from bayesdsl.render.terminal import Terminal
 from bayesdsl.symbolic.printing import POWER, PRODUCT, Written
 
 # In em. A formula is broken when it is not short, and set smaller on a phone where a piece is still wide.
@@ -37,6 +38,9 @@ def _is_over(width: float, markup: str) -> bool:
 
 class Breakable(WordedMathML):
     """What is too long to stand over a bar or under a root is written along the line."""
+
+    def name(self, text: str) -> str:
+        return super().name(Terminal().safe(text))
 
     def bracketed(self, text: str) -> str:
         return (
@@ -80,4 +84,4 @@ def _pieces(markup: str) -> Iterator[str]:
 
 def elements(markup: str) -> str:
     pieces = _pieces(markup) if _is_over(_SHORT, markup) else [markup]
-    return "<wbr>".join(('<math class="wide">' if _is_over(_WIDE, x) else "<math>") + x + "</math>" for x in pieces)
+    return "<wbr/>".join(('<math class="wide">' if _is_over(_WIDE, x) else "<math>") + x + "</math>" for x in pieces)
