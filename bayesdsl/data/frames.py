@@ -1,7 +1,7 @@
 """Cells held by polars: large text files, Parquet files, and its own data frames."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from bayesdsl.data.sheet import Sheet
 from bayesdsl.errors import BayesError
 from bayesdsl.symbolic.scalars import Array
 
+Kinds = Mapping[int, pl.DataType]
+
 
 def _coded(cells: pl.Series) -> Coded:
     cells = cells.cast(pl.Categorical)
@@ -24,22 +26,22 @@ def _coded(cells: pl.Series) -> Coded:
 
 
 class FrameCells:
-    """`scan(place)` gives the rows, with columns named "0", "1", ...; the column at that place has few distinct texts.
+    """`scan(kinds)` gives the rows, with columns named "0", "1", ... A text file's are parsed as `kinds`, by place.
 
     A file is read a column at a time, so it must not change meanwhile.
     """
 
-    def __init__(self, name: str, scan: Callable[[int | None], pl.LazyFrame], path: Path | None = None) -> None:
+    def __init__(self, name: str, scan: Callable[[Kinds], pl.LazyFrame], path: Path | None = None) -> None:
         self._name = name
         self._scan = scan
         self._check_unchanged = files.watching(path) if path else lambda: None
         self._size: int | None = None
 
     @contextmanager
-    def _reading(self, labelled: int | None = None) -> Iterator[pl.LazyFrame]:
+    def _reading(self, kinds: Kinds | None = None) -> Iterator[pl.LazyFrame]:
         self._check_unchanged()
         try:
-            yield self._scan(labelled)
+            yield self._scan(kinds or {})
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             cause = str(error).strip().partition("\n")[0]
             hint = 'name its encoding, as in encoding="cp1252"' if "utf8" in cause.lower().replace("-", "") else ""
@@ -52,13 +54,19 @@ class FrameCells:
         return cells if kind in (pl.String, pl.Categorical) else cells.cast(pl.String)
 
     def coded(self, place: int) -> Coded:
-        with self._reading(place) as rows:
+        with self._reading({place: pl.Categorical()}) as rows:
             cells = rows.select(self._text(rows, place)).collect(engine="streaming").to_series()
         self._size = len(cells)
         return _coded(cells)
 
     def numerals(self, place: int, mark: str) -> Numerals:
-        with self._reading() as rows:
+        if mark == ".":  # Parsing numbers straight from the file takes half the time, but fails at any other cell.
+            with suppress(BayesError):
+                return self._numerals(place, mark, {place: pl.Float64()})
+        return self._numerals(place, mark, {})
+
+    def _numerals(self, place: int, mark: str, kinds: Kinds) -> Numerals:
+        with self._reading(kinds) as rows:
             kind, cells = rows.collect_schema()[str(place)], pl.col(str(place))
             if not (kind == pl.Float64 or kind.is_integer() or kind == pl.Boolean):
                 # Going by way of text also makes a 32-bit 0.3 the same number as any other 0.3.
@@ -102,13 +110,13 @@ class FrameCells:
 
 
 def delimited_cells(name: str, source: Path | bytes, separator: str, skipped_lines: int, width: int) -> FrameCells:
-    def scan(labelled: int | None) -> pl.LazyFrame:
+    def scan(kinds: Kinds) -> pl.LazyFrame:
         return pl.scan_csv(
             source,
             has_header=False,
             separator=separator,
             skip_lines=skipped_lines,
-            schema={str(place): pl.Categorical() if place == labelled else pl.String() for place in range(width)},
+            schema={str(place): kinds.get(place, pl.String()) for place in range(width)},
             missing_columns="insert",
             raise_if_empty=False,
             glob=False,
@@ -120,7 +128,7 @@ def delimited_cells(name: str, source: Path | bytes, separator: str, skipped_lin
 def _typed(name: str, rows: pl.LazyFrame, path: Path | None = None) -> Sheet:
     headers = rows.collect_schema().names()
     numbered = rows.select(pl.nth(place).alias(str(place)) for place in range(len(headers)))
-    return Sheet(name, name, headers, FrameCells(name, lambda labelled: numbered, path))
+    return Sheet(name, name, headers, FrameCells(name, lambda kinds: numbered, path))
 
 
 def read_parquet(path: Path) -> Sheet:

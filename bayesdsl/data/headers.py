@@ -60,7 +60,8 @@ def no_header(name: str, rows: Iterable[Row], columns: Sequence[str]) -> BayesEr
     absent = [column for column in columns if folded(column) not in map(folded, widest)] or list(columns)
     hint = suggestion(absent[0], [cell for cell in widest if folded(cell) != folded(absent[0])], quoted=True)
     if not hint:
-        hint = f"its widest row has {listed(each[:60] for each in widest[:12])}" if widest else "it is empty"
+        shown = widest if len(widest) <= 20 else [*widest[:15], f"{len(widest) - 18:,} others", *widest[-3:]]
+        hint = f"its widest row has {listed(each[:60] for each in shown)}" if widest else "it is empty"
     if any(map(_is_number, widest)):
         hint += f'; if that row is data, name the {max(map(len, head)):,} columns with columns=["...", "..."]'
     names = listed(f'"{each}"' for each in absent)

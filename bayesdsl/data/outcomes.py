@@ -47,8 +47,9 @@ def classes_of(sheet: Sheet, outcome: str, positive: Sequence[Cell], negative: S
         raise BayesError(f"which label is positive? {has}", hint)
     others = [label for label in found if label not in positives]
     if not negatives and len(others) > 1:
-        row = sheet.row_number(sorted(int(labels.rows(label).argmax()) for label in others[:8])[1])
-        raise BayesError(f"there is a third label, as in row {row}: {has}", _advice_on_labels(labels))
+        rarest = min(others[:8], key=lambda label: labels.rows(label).sum())
+        place = f'"{found[rarest]}" in row {sheet.row_number(int(labels.rows(rarest).argmax()))}'
+        raise BayesError(f"there is a third label, such as {place}: {has}", _advice_on_labels(labels))
     chosen = [positives, negatives or others or [""]]
     return Classes(
         [", ".join(found[label] for label in each if label in found) or None for each in chosen],
@@ -64,16 +65,16 @@ def _own_labels(
     sheet.keep(outcome, positives + negatives)
     labels = sheet.labels(outcome)
     kept, marked = set(labels.spellings), labels.marked_missing
-    if not marked or negatives or len(kept - set(positives)) > (not positives):
+    has_both_classes = bool(kept - set(positives)) if positives else len(kept) > 1
+    if not marked or negatives or has_both_classes:
         return labels
-    # Without the marked rows, there is one class at most.
     for pair in map(set, pairs):
         if pair <= kept | marked.keys() and (kept <= pair or kept <= set(positives)) and pair - set(positives):
             sheet.keep(outcome, pair)
             return sheet.labels(outcome)
-    if not positives:
+    mark = next((each for each in marked.values() if each == "-" or not means_no_value(each)), None)
+    if not positives or mark is None:
         return labels
-    mark = next(iter(marked.values()))
     raise BayesError(
         f'"{mark}" in {outcome} could be the label of the negatives, or mean that the outcome is missing',
         f'name the negatives\' label, as in negative="{mark}"',

@@ -113,7 +113,7 @@ def test_a_file_that_was_cut_short(folder, name):
 @pytest.mark.parametrize("text", [
     "y x\n1 .3\n1 .1\n0 .2\n0 0\n",
     "  y     x \n  1   0.3\n\n  1\t0.1\n  0   0.2\n  0     0\n",
-    '"y" "x" "note"\n"1" 1 0.3 "a b"\n"2" 1 0.1 ""\n"3" 0 0.2 NA\n"4" 0 0 "c"\n',
+    '"y" "x" "note"\n"1" 1 0.3 "a \\"b\\" c"\n"2" 1 0.1 ""\n"3" 0 0.2 NA\n"4" 0 0 "c"\n',
     "y x\nAnn 1 0,3\nBo 1 0,1\nCy 0 0,2\nDi 0 0\n",
     '"","y","x"\n"1",1,0.3\n"2",1,0.1\n"3",0,0.2\n"4",0,0\n',
     "x against y\ny, x\n1, .3\n1, .1\n0, .2\n0, 0\n",
@@ -156,6 +156,21 @@ def test_repeats_and_formulas_in_opendocument(folder):
     assert "cell B6 of t.ods is a formula that was never" in error(script("t.ods")).message
 
 
+def test_rows_that_calamine_would_drop(folder):
+    ods(folder / "t.ods", ROWS, ods_row((0, 9), times=2**20))
+    assert "goes past row 1,048,576" in error(script("t.ods")).message
+
+
+def test_a_date_is_no_score(folder):
+    book = xlwt.Workbook()
+    page = book.add_sheet("Data")
+    for place, cell in enumerate(["y", "x"]):
+        page.write(0, place, cell)
+        page.write(1, place, 45_000 if place else 1, xlwt.easyxf(num_format_str="D-MMM" if place else "0"))
+    book.save(folder / "t.xls")
+    assert "looks like a date" in error(script("t.xls")).hint
+
+
 def far_cells(path):
     book = openpyxl.Workbook()
     for row in ROWS:
@@ -169,7 +184,7 @@ def far_cells(path):
     ("t.gz", lambda path: path.write_bytes(gzip.compress(CSV.encode() * 100_000))),
     ("t.xlsx", lambda path: xlsx(path, [*ROWS, *((0, 1, f"{n}" * 15_000) for n in range(100))])),
     ("t.xlsx", far_cells),
-    ("t.xls", lambda path: xls(path, [*ROWS, *[[]] * 500, [None] * 255 + [1]])),
+    ("t.xls", lambda path: xls(path, [*ROWS, *[[None] * 255 + [1]] * 500])),
     ("t.ods", lambda path: ods(path, ROWS, ods_row((0, 1), times=10**12))),
     ("t.ods", lambda path: ods(path, ROWS, ods_row([], times=10**6) + ods_row([1]))),
     ("t.ods", lambda path: ods(path, ROWS, ods_row((0, 1, "long" * 1000), times=1000))),
@@ -262,7 +277,7 @@ def test_what_a_browser_has_is_enough(folder):
     (folder / "t.csv").write_text(CSV + CSV[4:] * 50_000)
     code = f"""
 import sys
-sys.modules.update(dict.fromkeys(["polars", "scipy", "pandas", "python_calamine", "pyreadstat"]))
+sys.modules.update(dict.fromkeys(["polars", "scipy", "pandas", "python_calamine", "xlrd", "pyreadstat"]))
 import numpy, bayesdsl
 rows = {{"y": [1, 1, 0, 0], "x": numpy.array([3, 1, 2, 0], "float32")}}
 for text in [{script("t.xlsx")!r}, {script("t.csv")!r}, 'data D: frame=rows outcome="y"; [auc(D.x)]']:
@@ -271,4 +286,4 @@ bayesdsl.run({script("t.xls")!r})
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert done.stdout.split() == ["3/4"] * 3
-    assert "t.xls needs python_calamine" in done.stderr.splitlines()[-1]
+    assert "t.xls needs xlrd" in done.stderr.splitlines()[-1]

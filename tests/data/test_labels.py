@@ -66,6 +66,7 @@ def test_a_mark_that_could_be_the_negatives_is_not_guessed(declared):
     assert 'negative="-"' in error(declared(text, 'positive="+" missing="-"')).hint
     assert value(declared(text, 'positive="+" negative="-" missing="-"')) == 1
     assert value(declared(text, 'positive="+" negative="well" missing="-"', "p2(D.x > 1)")) is None
+    assert value(declared("y,x\n+,3\nNULL,2\n", 'positive="+" missing="NULL"', "p2(D.x > 1)")) is None
 
 
 def test_truths_are_1_and_0_as_labels_too(declared):

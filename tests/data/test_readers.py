@@ -104,7 +104,7 @@ CELLS = [
     "TRUE",
     "false",
 ]
-ODD_CELLS = ['"', '5" x', '"a\nb"', ' "q"', '"a"b', "\r", '""', '"x""y"', "#c", "\0"]
+ODD_CELLS = ['"', '5" x', '"a\nb"', ' "q"', '"a"b', "\r", '""', '"x""y"', "#c", "\0", '"a\\"', "\t"]
 
 
 def read(path):

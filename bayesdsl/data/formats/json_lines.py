@@ -1,6 +1,5 @@
 """JSON Lines: an object on each line, whose keys name the columns."""
 
-import io
 import json
 from typing import Any
 
@@ -10,16 +9,22 @@ from bayesdsl.data.sheet import Sheet
 from bayesdsl.errors import BayesError
 
 
+def _fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg.removesuffix(' at').lower()} at character {error.pos + 1}"
+    return "it is not UTF-8" if isinstance(error, UnicodeError) else "it is too long or too deeply nested"
+
+
 def read(name: str, data: bytes) -> Sheet:
     """A blank line is an empty row, so that rows have the numbers of their lines."""
     columns: dict[str, list[Any]] = {}
     hint = 'each line must be one object in UTF-8, such as {"ill": true, "score": 0.8}'
     size = 0
-    for size, line in enumerate(io.BytesIO(data), 1):
+    for size, line in enumerate(data.splitlines(), 1):
         try:
             record = json.loads(line.decode("utf-8-sig").strip() or "{}")
         except (ValueError, RecursionError) as error:
-            raise BayesError(f"line {size} of {name} is not JSON", hint) from error
+            raise BayesError(f"line {size} of {name} is not JSON: {_fault(error)}", hint) from error
         if not isinstance(record, dict):
             raise BayesError(f"line {size} of {name} is not an object", hint)
         for key, value in record.items():

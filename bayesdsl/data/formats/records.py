@@ -16,7 +16,7 @@ class Record(NamedTuple):
 
 def _spaced(line: str, start: int) -> Record:
     """Any run of spaces and tabs is one separator, and no cell runs over a line's end."""
-    line = line.replace("\t", " ").strip(" ")
+    line = line.replace("\t", " ").replace('\\"', '""').strip(" ")  # R writes a quotation mark as \".
     if '"' not in line:
         return Record([cell for cell in line.split(" ") if cell], start + 1)
     try:

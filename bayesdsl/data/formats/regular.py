@@ -18,8 +18,8 @@ def _has_lone_return(chunk: bytes) -> bool:
     return b"\r" in chunk and chunk.count(b"\r") != chunk.count(b"\r\n")
 
 
-def _is_padded(chunk: bytes) -> bool:
-    return any(each in b"\n" + chunk + b"\n" for each in (b"  ", b"\t", b"\n ", b" \n", b" \r"))
+def _is_loosely_spaced(chunk: bytes) -> bool:
+    return any(each in b"\n" + chunk + b"\n" for each in (b"  ", b"\t", b"\n ", b" \n", b" \r", b'\\"'))
 
 
 def _skeleton(chunk: bytes, separator: int) -> bytes | None:
@@ -48,7 +48,7 @@ def regular_width(file: BinaryIO, skipped_lines: int, separator: str, header_wid
         whole_lines = chunk if chunk.endswith(b"\n") else chunk + b"\n"
         if _has_lone_return(chunk) or (skeleton := _skeleton(whole_lines, ord(separator))) is None:
             return None
-        if separator == " " and _is_padded(chunk):
+        if separator == " " and _is_loosely_spaced(chunk):
             return None
         line = skeleton[: skeleton.index(b"\n") + 1]
         is_even = skeleton == line * (len(skeleton) // len(line))

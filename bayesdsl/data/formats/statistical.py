@@ -38,7 +38,7 @@ def _parsed(path: Path, encoding: str | None, **options: Any) -> Any:
     try:
         with BORROWING, warnings.catch_warnings(action="ignore"):
             return reader(str(path), output_format="dict", **options)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, TypeError, OverflowError) as error:
         is_of_text = isinstance(error, UnicodeError) or "encoding" in str(error)
         hint = 'name its encoding, as in encoding="cp1252"' if is_of_text else ""
         raise BayesError(f"{path.name} is not a file of {program} that can be read: {error}", hint) from error
@@ -55,7 +55,7 @@ def read(path: Path, request: Request) -> Sheet:
     name, path = path.name, path.absolute()
     check_unchanged = files.watching(path)
     _, about = _parsed(path, request.encoding, metadataonly=True)
-    headers, catalog = about.column_names, _catalog(path)
+    headers, catalog = [each or "" for each in about.column_names], _catalog(path)
     if path.suffix.lower() == ".zsav":
         limits.UNPACKED_BYTES.check(max(about.number_rows or 0, 0) * sum(about.variable_storage_width.values()))
 

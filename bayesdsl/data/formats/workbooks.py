@@ -42,18 +42,20 @@ class _WorkbookCells(RowCells):
 
 def _opened(file: BinaryIO) -> _Book:
     """By its contents, since programs often save one kind under another's name."""
-    parts = []
-    if file.read(2) == b"PK":
-        with zipfile.ZipFile(file) as archive:
-            limits.WORKBOOK_BYTES.check(sum(part.file_size for part in archive.infolist()))
-            parts = archive.namelist()
-        if "content.xml" not in parts:
-            from bayesdsl.data.formats.excel import ExcelBook
+    if file.read(2) != b"PK":
+        from bayesdsl.data.formats.old_excel import OldExcelBook
 
-            return ExcelBook(file)
-    from bayesdsl.data.formats.other_spreadsheets import CalamineBook, OpenDocumentBook
+        return OldExcelBook(file)
+    with zipfile.ZipFile(file) as archive:
+        limits.WORKBOOK_BYTES.check(sum(part.file_size for part in archive.infolist()))
+        is_open_document = "content.xml" in archive.namelist()
+    if is_open_document:
+        from bayesdsl.data.formats.open_document import OpenDocumentBook
 
-    return OpenDocumentBook(file) if parts else CalamineBook(file)
+        return OpenDocumentBook(file)
+    from bayesdsl.data.formats.excel import ExcelBook
+
+    return ExcelBook(file)
 
 
 def _start(head: Sequence[Row], request: Request) -> int | None:

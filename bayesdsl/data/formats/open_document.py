@@ -1,32 +1,18 @@
-"""Excel's older .xls and OpenDocument's .ods, through calamine."""
+"""OpenDocument's .ods, through calamine."""
 
 import zipfile
 from collections.abc import Iterator, Mapping
 from typing import IO, BinaryIO
 from xml.parsers import expat
 
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
+from python_calamine import CalamineWorkbook
 
 from bayesdsl import limits
 from bayesdsl.data.cells import Cell, cell_of
 from bayesdsl.data.formats.extent import check_extent
+from bayesdsl.errors import BayesError
 
-
-class CalamineBook:
-    def __init__(self, file: BinaryIO) -> None:
-        file.seek(0)
-        self._book = CalamineWorkbook.from_filelike(file)
-        self.titles = [each.name for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-
-    def rows(self, title: str) -> Iterator[list[Cell]]:
-        page = self._book.get_sheet_by_name(title)
-        last_row, last_column = page.end or (0, 0)
-        check_extent(title, (last_row + 1) * (last_column + 1))
-        for row in page.to_python(skip_empty_area=False, preserve_errors=True):
-            yield [cell.value if isinstance(cell, CellError) else cell_of(cell) for cell in row]
-
-    def never_calculated(self, title: str, first_row: int) -> dict[int, int]:
-        return {}
+_LAST_ROW, _LAST_COLUMN = 2**20, 2**14  # calamine drops what lies past these, and does not say so.
 
 
 class _Survey:
@@ -62,6 +48,9 @@ class _Survey:
         self._copies = len(self._rows) * len(self._columns)
         if not any(name.startswith("office:") or name == "table:formula" for name in attributes):
             return  # Every sheet ends with a great many empty cells, which are not written out.
+        if self._rows.stop > _LAST_ROW or self._columns.stop > _LAST_COLUMN:
+            message = f'too large: sheet "{self._title}" goes past row {_LAST_ROW:,} or column {_LAST_COLUMN:,}'
+            raise BayesError(message, limits.WORKBOOK_BYTES.hint)
         self._width = max(self._width, self._columns.stop)
         self._cells = self._earlier_cells + self._rows.stop * self._width
         check_extent(self._title, self._cells)
@@ -83,14 +72,16 @@ def _next(last: range, repeats: str | None) -> range:
     return range(last.stop, last.stop + max(int(repeats or 1), 1))
 
 
-class OpenDocumentBook(CalamineBook):
+class OpenDocumentBook:
     def __init__(self, file: BinaryIO) -> None:
         with zipfile.ZipFile(file) as archive, archive.open("content.xml") as content:
             self._survey = _Survey(content)
-        super().__init__(file)
+        file.seek(0)
+        self._book = CalamineWorkbook.from_filelike(file)
+        self.titles = self._book.sheet_names
 
     def rows(self, title: str) -> Iterator[list[Cell]]:
-        rows = list(super().rows(title))
+        rows = [list(map(cell_of, row)) for row in self._book.get_sheet_by_name(title).to_python(skip_empty_area=False)]
         for own_rows, columns in self._survey.errors.get(title, []):
             for row in rows[own_rows.start : own_rows.stop]:
                 row[columns.start : columns.stop] = [cell or "#ERROR" for cell in row[columns.start : columns.stop]]
