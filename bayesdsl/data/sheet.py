@@ -172,12 +172,8 @@ class Sheet:
             hint = advice_on(self._text(column, wrong[0]), mark, bool(is_among_words))
             raise self._bad_cell(column, wrong[0], "is not a number", hint)
         is_doubtful = re.compile(in_doubt(OTHER_MARK[mark])).search
-        doubtful = rows_with(
-            [
-                each is not _NO_VALUE and bool(is_doubtful(text))
-                for text, each in zip(others.spellings, found, strict=True)
-            ]
-        )
+        pairs = zip(others.spellings, found, strict=True)
+        doubtful = rows_with([each is not _NO_VALUE and bool(is_doubtful(text)) for text, each in pairs])
         if len(doubtful) and not (self.decimal or self._shown_mark(place)):
             raise self._doubtful_mark(column, doubtful[0], OTHER_MARK[mark])
         bounds = None

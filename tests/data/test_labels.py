@@ -43,6 +43,7 @@ def test_lists_that_leave_a_doubt(declared, text, fields, cause):
 
 @pytest.mark.parametrize(("text", "fields", "advice"), [
     (GRADED, "", "positive=[1, 2, 3]"),
+    (GRADED, "positive=[mild, severe]", 'positive=["mild", ...]'),
     (GRADED, "positive=1", "positive=[1, 2, 3]"),
     ("y,x\nill,1\nwell,2\nunsure,3\n", 'positive="ill"', "give every label its class"),
     ("y,x\n1,1\n0,2\n9,3\n", "", "give every label its class"),

@@ -9,7 +9,7 @@ from bayesdsl.interpreter.scopes.values import LIST, NUMBER, TEXT, Kind, Value, 
 from bayesdsl.source import Span
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import Real
-from bayesdsl.syntax.ast import Field, Name, Statement, StatementKind
+from bayesdsl.syntax.ast import Field, ListOf, Name, Statement, StatementKind
 
 
 class FieldSpec(NamedTuple):
@@ -221,8 +221,10 @@ class Fields:
         return self.evaluate(name, TEXT)
 
     def _check_quoted(self, name: str) -> None:
-        node = self.given[name].value
-        if not isinstance(node, Name) or node.name.casefold() in ("true", "false"):
-            return
-        if not (self.scope.environment.names.get(node.name) or node.name in self.scope.locals):
-            raise BayesError(f"{node.name} is not declared", f'text goes in quotes: {name}="{node.name}"', node.span)
+        given = self.given[name].value
+        for node in given.items if isinstance(given, ListOf) else [given]:
+            if not isinstance(node, Name) or node.name.casefold() in ("true", "false"):
+                continue
+            if not (self.scope.environment.names.get(node.name) or node.name in self.scope.locals):
+                quoted = f'"{node.name}"' if node is given else f'["{node.name}", ...]'
+                raise BayesError(f"{node.name} is not declared", f"text goes in quotes: {name}={quoted}", node.span)
