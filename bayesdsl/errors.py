@@ -11,6 +11,7 @@ class Correction(NamedTuple):
 
     span: Span
     text: str
+    is_certain: bool = False  # Whether the words had this one meaning, so that a prompt need not ask.
 
 
 class BayesError(Exception):
@@ -23,7 +24,11 @@ class BayesError(Exception):
         self.span = span
         self.others: list[BayesError] = []  # The later syntax errors of the same text.
         self.origin: Span | None = None  # Where the cause lies, if that is in an earlier statement.
-        self.correction: Correction | None = None
+        self.is_unread = False  # Whether it was found in reading the text, so that none of that has run.
+        self.correction: Correction | None = None  # Found by frontends/correcting.py.
+
+    def offer(self, correction: Correction) -> None:
+        self.correction, self.hint = correction, f"did you mean: {correction.text}"
 
     def at(self, span: Span) -> "BayesError":
         """Place the error, unless something closer to the cause already has."""
@@ -37,6 +42,20 @@ class BayesError(Exception):
             return self.at(statement)
         self.span, self.origin = statement, span
         return self
+
+    @property
+    def is_certainly_corrected(self) -> bool:
+        return all(each.correction and each.correction.is_certain for each in (self, *self.others))
+
+    @property
+    def corrected_text(self) -> str:
+        """All of the text that has not run, with every correction made."""
+        assert self.correction
+        source, start, _ = self.correction.span
+        text = source.text
+        for span, meant, _ in reversed([each.correction for each in (self, *self.others) if each.correction]):
+            text = text[: span.start] + meant + text[span.end :]
+        return text if self.is_unread else text[start:]
 
     @property
     def place(self) -> str:

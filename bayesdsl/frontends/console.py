@@ -3,12 +3,13 @@
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, TextIO
 
 from bayesdsl import progress
 from bayesdsl.answers import Answer
 from bayesdsl.errors import BayesError
+from bayesdsl.frontends.correcting import run_correcting
 from bayesdsl.frontends.session import new_interpreter
 from bayesdsl.interpreter.runner import room_to_nest
 from bayesdsl.render.terminal import Terminal
@@ -76,17 +77,23 @@ class Console:
 
     def run(self, source: Source) -> bool:
         """Whether all of it ran. An error is shown here."""
+        if error := self.attempt(source):
+            self.complain(error)
+        return not error
+
+    def attempt(self, source: Source, notice: Callable[[Answer], None] = lambda answer: None) -> BayesError | None:
+        """Show each answer, and give back the error that stopped it, if any."""
         self.sources.append(source)
         self._progress.clear()
         try:
-            for answer in self.interpreter.run(source):
+            for answer in run_correcting(self.interpreter, source):
                 self._show(answer)
+                notice(answer)
         except BayesError as error:
-            self.complain(error)
-            return False
+            return error
         finally:
             self._progress.clear()
-        return True
+        return None
 
     def _show(self, answer: Answer) -> None:
         try:

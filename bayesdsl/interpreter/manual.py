@@ -56,6 +56,13 @@ _WORDS = [
     Entry(["no_one"], "no_one", "the rule that calls no one positive, with no test", "accuracy(no_one)"),
 ]
 
+PROMPT_WORDS = [
+    Entry(["undo", "oops"], "undo", "take back the last line that declared something, and the queries since", ""),
+    Entry(["next", "continue"], "next", "the next step of the tour", ""),
+    Entry(["clear", "cls", "clc"], "clear", "clear the screen; what is declared stays", ""),
+    Entry(["quit", "exit", "q", "bye", "stop", "end", "close"], "quit", "leave, as Ctrl-D does", ""),
+]
+
 SECTIONS: dict[str, list[Entry]] = {
     **{
         title: [
@@ -65,6 +72,7 @@ SECTIONS: dict[str, list[Entry]] = {
         ]
         for title, specs in statements.SECTIONS.items()
     },
+    "At the prompt": PROMPT_WORDS,
     "Words": _WORDS,
     **{
         title: [
@@ -156,13 +164,14 @@ def tour(execution: Execution) -> Answer:
         raise BayesError(f"the tour has {len(TOUR)} steps")
     words, lines = TOUR[step - 1]
     following = (
-        f"Then type: tour {step + 1}"
+        f"Then type: {'next' if execution.runner.confirms else f'tour {step + 1}'}"
         if step < len(TOUR)
         else 'That is the tour. To keep your work, type: save "work.bay"'
     )
     return Answer(
         AnswerKind.HELP,
         [lead(f"Step {step} of {len(TOUR)}. {words}"), say("Type these lines:"), *_code(lines), say(following)],
+        {"tour_step": step},
     )
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from lark import Token
 
-from bayesdsl.errors import BayesError, listed, suggestion
+from bayesdsl.errors import BayesError, listed
 from bayesdsl.source import Source, Span
 from bayesdsl.syntax.ast import Attribute, Chain, Expression, Literal, Name
 from bayesdsl.syntax.grammar import keywords
@@ -38,6 +38,7 @@ _HABITS = {
     r"(?i)(test|scale|data) +\w+[-. ]+\w+ *(:|$)": "a name has only letters, digits and _, as in D_dimer",
     r"(?i).*\w (negative|positive)\)": "write T for a positive result, and not T for a negative one",
     r"(?i)(test\b.*:|population|costs)(.*[ ,])? *[^\W\d]\w* +[\d.]": "write name=value, as in sensitivity=87%",
+    r"(?i).*\.(csv|tsv|xlsx?)\b": 'read a file with: data D: file="people.csv" outcome="its column of outcomes"',
     r"(?i)(what|is|how|why|should)\b": "this is a small language, not English; type tour to be shown round",
 }
 
@@ -117,14 +118,9 @@ def check_pasted(node: Expression, is_a_value: bool) -> None:
 
 
 def assignment(target: str, value: str, span: Span, follows_fields: bool = False) -> BayesError:
-    if target in ("P", "N", "Q") or target.casefold() in ("prevalence", "base_rate"):
-        hint = f"write population {target}={value}" if target != "Q" else "set P, as in population P=.1"
-    elif "." in target:
-        hint = f"declare {target.partition('.')[0]} again, or end a query with: at {target}={value}"
-    else:
-        hint = f"write let {target} = {value}"
+    hint = "a figure goes in a test or a population, as in population P=5%, and a name of your own takes let"
     if follows_fields:
-        hint = f"if it belongs to the declaration before it, join them with a comma; otherwise {hint}"
+        hint = "if it belongs to the declaration before it, join them with a comma"
     return BayesError(f"{target}={value} by itself would change nothing", f"{hint}; to compare, write ==", span)
 
 
@@ -172,8 +168,9 @@ def unexpected(
     if types[:2] == ["NAME", "EQUAL"] and token.type == "NAME":
         rest = source.text[before[1].end_pos :].partition("\n")[0].strip()
         return assignment(str(before[0]), rest, span_of(source, before[0]))
-    if types == ["NAME"] and (offer := suggestion(last, keywords().values())):
-        return BayesError(f"{last} is not a statement", offer, span_of(source, last))
+    if types == ["NAME"]:
+        hint = f"a function takes brackets, as in {last}(T); help lists every statement and function"
+        return BayesError(f"{last} is not a statement", hint, span_of(source, last))
     if token.type == "END":
         return BayesError("the statement stops too soon", _hint(before, token, expected), span._replace(end=span.start))
     return BayesError(f"{token} was not expected here", _hint(before, token, expected), span)
@@ -187,8 +184,6 @@ def _comma_ahead(span: Span) -> BayesError | None:
 def _hint(before: list[Token], token: Token, expected: set[str]) -> str:
     last = before[-1] if before else token
     words = [word for name, word in keywords().items() if name in expected]
-    if token.type == "NAME" and (offer := suggestion(token, words)):
-        return offer
     if last.type == "NUMBER" and last.end_pos == token.start_pos and token.type in ("NAME", "LPAR"):
         return f"to multiply, write {last}*{token}"
     if token.type in CLOSERS and "NUMBER" not in expected:

@@ -11,7 +11,7 @@ from bayesdsl.source import Source, Span
 from bayesdsl.syntax.ast import Statement
 from bayesdsl.syntax.ast_builder import Builder
 from bayesdsl.syntax.diagnostics import span_of
-from bayesdsl.syntax.reader import Reader
+from bayesdsl.syntax.reader import Reader, rough_statement
 
 
 def parse(source: Source) -> list[Statement]:
@@ -34,10 +34,21 @@ def parse(source: Source) -> list[Statement]:
             except BayesError as error:
                 errors.append(error)
     if errors:
+        for error_found in errors:
+            error_found.is_unread = True
         first, *others = sorted(errors, key=lambda each: each.span.start if each.span else 0)
         first.others = others[: limits.SYNTAX_ERRORS.most - 1]
         raise first
     return statements
+
+
+def statement_spans(source: Source) -> Iterator[Span]:
+    """Where each statement lies, whether or not it can be read."""
+    start: int | None = 0
+    while start is not None:
+        span, start = rough_statement(source, start)
+        if span.text:
+            yield span
 
 
 def spans_of(source: Source) -> Iterator[tuple[str, Span]]:

@@ -9,7 +9,7 @@ from lark.exceptions import UnexpectedCharacters, UnexpectedToken
 
 from bayesdsl import limits
 from bayesdsl.errors import BayesError, Incomplete
-from bayesdsl.source import Source
+from bayesdsl.source import Source, Span
 from bayesdsl.syntax import diagnostics
 from bayesdsl.syntax.ast import PLOT_OPTIONS
 from bayesdsl.syntax.diagnostics import CLOSERS, OPENERS, OPERATORS, RESERVED, span_of
@@ -26,6 +26,24 @@ _GOES_ON = (*OPERATORS, "NOT", "COMMA", "COLON", "NEXT_GROUPING")
 _AN_OPERAND = re.compile(
     r"[^\S\n]+(?!(and|or|then|else|to|of|in|at|for|as|where|by|among)\b)([\w(\[]|\.\d|[-−][^\W\d])", re.IGNORECASE
 )
+
+
+def rough_statement(source: Source, start: int, mistake: int = 0) -> tuple[Span, int | None]:
+    """The next statement, told by its brackets and line ends alone, and where any after it starts."""
+    text, depth, following = source.text, 0, None
+    pieces: list[re.Match[str]] = []
+    for piece in _PIECES.finditer(text, start):
+        depth += (piece[0] in "([") - (piece[0] in ")]")
+        goes_on = depth > 0 or (pieces and _CONTINUES.fullmatch(pieces[-1][0]))
+        if piece[0] == ";" or (piece[0] == "\n" and not goes_on):
+            following = piece.end()
+            break
+        if piece[0][0] not in "\n#":
+            pieces.append(piece)
+    if depth > 0:  # A bracket that is never closed would take in all the rest, so it ends with its own line.
+        following = text.find("\n", max(start, mistake)) + 1 or None
+        pieces = [piece for piece in pieces if piece.end() <= (following or len(text))]
+    return Span(source, *((pieces[0].start(), pieces[-1].end()) if pieces else (start, start))), following
 
 
 class Reader:
@@ -66,16 +84,8 @@ class Reader:
         """A reader for what follows the statement in which there was a mistake."""
         text = self.source.text
         begun = (self.statement[0].start_pos or 0) if self.statement else error.span.start if error.span else len(text)
-        depth, last, first_line_end = 0, "", text.find("\n", max(begun, error.span.start if error.span else 0))
-        for piece in _PIECES.finditer(text, begun):
-            depth += (piece[0] in "([") - (piece[0] in ")]")
-            if piece[0] == ";" or (piece[0] == "\n" and depth <= 0 and not _CONTINUES.fullmatch(last)):
-                if depth <= 0:
-                    return Reader(self.source, piece.end())
-                break
-            last = last if piece[0] == "\n" or piece[0].startswith("#") else piece[0]
-        # A bracket that is never closed would take in all the rest, so only its own line is given up.
-        return Reader(self.source, first_line_end + 1) if depth > 0 and first_line_end >= 0 else None
+        _, following = rough_statement(self.source, begun, error.span.start if error.span else 0)
+        return None if following is None else Reader(self.source, following)
 
     def finish(self) -> None:
         if self._open:

@@ -80,12 +80,42 @@ def test_completion(prompt):
     assert "T finds 90% of those" in prompt.text
 
 
+def test_tab_straight_after_fast_typing_completes(prompt):
+    prompt.enter("test T: sensi\t90% speci\t80%")
+    prompt.enter("youd\tT)")
+    assert "test T: sensitivity=90% specificity=80%" in prompt.text and "youden(T) = 0.7" in prompt.text
+
+
+def test_a_line_with_one_meaning_is_run_and_any_other_is_one_key_away(prompt):
+    prompt.enter("test T sens=.9 spec=.8")
+    assert "Read as: test T: sensitivity=.9 specificity=.8" in prompt.text
+    prompt.enter("P=50")
+    assert "did you mean: population P=50%" in prompt.text and "no population yet" in prompt.screen.display[-1]
+    prompt.enter("")
+    assert "population P=50%" in prompt.screen.display[-1]
+    prompt.enter("ppv(T) at P=20")
+    prompt.enter("\t T.p2=.1")
+    assert "ppv(T) at P=20% T.p2=.1 = 0.6923" in prompt.text  # .18/(.18 + .08)
+
+
+def test_clearing_the_screen_keeps_the_work_and_a_word_leaves(prompt):
+    prompt.enter("let a = 123")
+    prompt.child.send("clear\r")
+    prompt.until(lambda: "123" not in prompt.text)
+    prompt.ready()
+    prompt.enter("a + 1")
+    assert "= 124" in prompt.text
+    prompt.child.send("q()\r")
+    prompt.child.expect(pexpect.EOF)
+    assert prompt.child.wait() == 0
+
+
 def test_an_error_and_going_on(prompt):
     prompt.enter("let a = 20")
     prompt.enter("test T: p1=75")
     prompt.enter("a + 1")
     prompt.enter("ans * 2")
-    assert "write 75%" in prompt.text and "ans * 2 = 42" in prompt.text
+    assert "p1=75%" in prompt.text and "ans * 2 = 42" in prompt.text
 
 
 def test_continuation_and_pasting(prompt):
@@ -120,7 +150,7 @@ def test_save_and_replay_from_another_folder(prompt, folder):
     for line in (
         'data D: file="d.csv" outcome="y"',
         'include "more.bay"',
-        "oops",
+        "mistake",
         "auc(D.x) + half # one",
         'save "out/w.bay"',
         "2",

@@ -34,16 +34,16 @@ G = "scale G: bands=[350, 300, -inf] positives=[5, 3, 1] negatives=[1, 3, 5]; "
         ("test T: p1=4 of 9, p2=1 of 9; ci(lr_positive(T), method='exact')", "Koopman"),
         ("50% of 200", "50% * 200"),
         ("9 of 5", "smaller"),
-        ("P=.3", "population P=.3"),
+        ("P=.3", "population P="),
         ("P=.3 N=10", "population"),
-        ("x = 3", "let x = 3"),
+        ("x = 3", "let"),
         ("1\n  - 2", "end of the line"),
         (T + "T\nthen T", "end of the line"),
         ("2P", "2*P"),
         ("(1 + 2", "never closed"),
         ("1 +", "stops"),
         ('"a', "never closed"),
-        ("tset T: p1=.5", "test"),
+        ("tset T: p1=.5", "tset is not a statement"),
         ("test T: sensitivty=.7", "sensitivity"),
         (T + "pvv(T)", "ppv"),
         (T + "ppv(t)", "did you mean T"),
@@ -107,7 +107,7 @@ def test_an_error_gives_its_place_the_marked_source_and_a_hint():
         "case.bay:2:13: 检测.p1 must lie from 0 to 1, and 75 does not\n"
         "  test 检测: p1=75\n"
         "                ^^\n"
-        "hint: for a percentage, write 75%\n"
+        "hint: did you mean: test 检测: p1=75%\n"
     )
 
 

@@ -11,13 +11,13 @@ from prompt_toolkit.output import ColorDepth
 from bayesdsl import solver
 from bayesdsl.frontends.console import Console, terminal_of
 from bayesdsl.frontends.repl.completion import GrammarCompleter
+from bayesdsl.frontends.repl.conversation import Conversation
 from bayesdsl.frontends.repl.highlighting import STYLE, GrammarLexer
 from bayesdsl.frontends.repl.history import history
 from bayesdsl.frontends.repl.keys import key_bindings
 from bayesdsl.interpreter.handlers import handler_of
 from bayesdsl.interpreter.scopes.environment import Environment
 from bayesdsl.render.terminal import Terminal
-from bayesdsl.source import Source
 from bayesdsl.syntax.ast import StatementKind, text_of
 from bayesdsl.version import __version__
 
@@ -39,7 +39,7 @@ def _load_ahead() -> None:
 
 
 def converse(console: Console) -> None:
-    interpreter = console.interpreter
+    interpreter, conversation = console.interpreter, Conversation(console)
     interpreter.confirms = True
     session: PromptSession[str] = PromptSession(
         [("class:prompt", "bay> ")],
@@ -51,7 +51,7 @@ def converse(console: Console) -> None:
         completer=GrammarCompleter(interpreter.environment),
         history=history(),
         auto_suggest=AutoSuggestFromHistory(),
-        key_bindings=key_bindings(interpreter),
+        key_bindings=key_bindings(conversation),
         bottom_toolbar=lambda: status(interpreter.environment),
     )
     # SymPy loads once the first prompt is on the screen, while the user is still reading or typing.
@@ -59,17 +59,15 @@ def converse(console: Console) -> None:
     session.app.after_render += lambda app: loader.start() if loader.ident is None else None
     signal.signal(signal.SIGINT, signal.default_int_handler)  # From here on, Ctrl-C stops a statement and no more.
     print(_GREETING)
-    while True:
+    while not conversation.is_over:
         try:
             text = session.prompt()
         except KeyboardInterrupt:
+            conversation.offered = ""
             continue
         except EOFError:
             return
-        if text.strip().lower() in ("exit", "quit") and not interpreter.environment.names.get(text.strip()):
-            return
         try:
-            console.run(Source(text, "<prompt>"))
-            console.close()
+            conversation.take(text)
         except KeyboardInterrupt:
             print("\nStopped. Everything declared before that statement is as it was.", file=sys.stderr)

@@ -8,7 +8,7 @@ from bayesdsl.interpreter.declarations.definitions import confirmation, define
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.expressions.evaluator import CONSTANTS
 from bayesdsl.interpreter.scopes.environment import Declared
-from bayesdsl.interpreter.scopes.fields import Fields
+from bayesdsl.interpreter.scopes.fields import FIELDS, Fields, main_name
 from bayesdsl.interpreter.scopes.overrides import population_quantity, undeclared
 from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.situation import ScopedSituation, costs_of_actions
@@ -70,15 +70,24 @@ def unknown(execution: Execution) -> None:
         define(execution, Declared.UNKNOWN, symbol_of(kind, name.name, domain), name)
 
 
-def let(execution: Execution) -> None:
+def let(execution: Execution) -> Answer | None:
     statement = execution.statement
     if statement.parameters is None:
         define(execution, Declared.LET)
-        return
+        return _not_a_field(statement.names[0].name) if execution.runner.confirms else None
     if len({each.name for each in statement.parameters}) < len(statement.parameters):
         raise BayesError("two parameters have the same name")
     define(execution, Declared.FUNCTION)
     _check_body(statement, execution.root, [statement.names[0].name], set())
+    return None
+
+
+def _not_a_field(name: str) -> Answer | None:
+    """Whoever writes `let sensitivity = .9` may think that a test now has it."""
+    for start, kind in (("test T:", StatementKind.TEST), ("population", StatementKind.POPULATION)):
+        if field := main_name(name, FIELDS[kind]):
+            return confirmation(f"This only names a value. To give it to a {kind}, write: {start} {field}={name}")
+    return None
 
 
 def _is_built_in(word: str, scope: Scope) -> bool:

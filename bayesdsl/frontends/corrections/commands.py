@@ -1,0 +1,37 @@
+"""Reading a line as a call for help, or as a command."""
+
+from collections.abc import Iterator
+
+from bayesdsl.frontends.corrections.draft import TEXT, Draft
+from bayesdsl.frontends.corrections.known import TERMS, Known
+
+_ASKS = r"(?:help|man|info|\?+|explain|define|what(?: is| are|['’]?s| does| do)|(?:meaning|definition) of)"
+_COMMANDS = {
+    "help": r"\?+|h|hi|hello|man|menu|commands|(?:show )?help(?: me)?|--?h(?:elp)?|what can (?:i|you) do",
+    "tour": r"tutorial|demo|examples?|intro|guide|(?:get(?:ting)? )?start(?:ed)?|(?:start|take) (?:the )?tour",
+    "list": r"ls|dir|whos?|vars|variables|env|status|(?:list|show)(?: all| my)? (?:all|tests|variables|everything)",
+}
+_FORGETTING = r"restart|start (?:over|again)|(?:clear|reset|delete|forget) (?:all|everything)|rm\(list ?= ?ls\)"
+
+
+def commands(draft: Draft) -> Iterator[Draft]:
+    """From the words as they were typed."""
+    yield from (draft.saying(command) for command, pattern in _COMMANDS.items() if draft.match(pattern))
+    if draft.match(_FORGETTING):
+        yield draft.saying("reset", is_guess=True)
+    if found := draft.match(rf"save(?: as| to)?(?:[ (]+({TEXT}|[\w-]+)\)?)?"):
+        name = draft.saying(found[1] or "work").revealed.strip('"').removesuffix(".bay")
+        yield from [] if "." in name else [draft.saying(f'save "{name}.bay"', is_guess=True)]
+    if found := draft.match(rf"(?:include|load|open|source|run|import|read)[ (]+({TEXT})\)?"):
+        is_a_script = draft.saying(found[1]).revealed.endswith('.bay"')
+        yield from [draft.saying(f"include {found[1]}", is_guess=True)] if is_a_script else []
+
+
+def help_wanted(draft: Draft, known: Known) -> Iterator[Draft]:
+    """From our own words. Where one phrase names two things, the first one's page serves."""
+    about = r"(\w+)(?: and \w+)?"
+    found = draft.match(rf"{_ASKS}[ (]*(?:on |about |for |with )?{about}\)?(?: mean| do)?")
+    found = found or draft.match(rf"{about} (?:--)?help")
+    found = found or draft.match(r"how (?:do|can|to)(?: (?:use|enter|add|set|make|define|get|calculate))? (\w+).*")
+    if found and found[1].casefold() in TERMS and found[1] not in known.names:
+        yield draft.saying(f"help {found[1]}")

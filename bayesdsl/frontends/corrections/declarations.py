@@ -1,0 +1,126 @@
+"""Reading a line that gives figures, in any order and with any punctuation, as the declarations that they belong to."""
+
+import re
+from collections.abc import Iterator
+
+from bayesdsl.frontends.corrections.draft import NAME, NUMBER, VALUE, Draft, Rules
+from bayesdsl.frontends.corrections.known import TERMS, Known
+from bayesdsl.frontends.corrections.notation import as_share
+from bayesdsl.interpreter.scopes.environment import Definition
+from bayesdsl.interpreter.scopes.fields import CELLS, FIELDS, main_name
+from bayesdsl.interpreter.scopes.overrides import RATE_FIELDS
+from bayesdsl.syntax.ast import StatementKind, text_of
+
+Figures = list[tuple[str, str]]  # Each field as it will be written, and its value.
+
+_TEST, _POPULATION, _COSTS = _KINDS = StatementKind.TEST, StatementKind.POPULATION, StatementKind.COSTS
+_FIELD = rf"\b(?:{'|'.join(name for kind in _KINDS for spec in FIELDS[kind] for name in spec.names.split())})\b"
+IS = r"(?: ?(?:==?|:|\b(?:is|was|are|of|to|be|equals?|at|about|around)\b))* ?"
+_PAIR = rf"(?P<field>{_FIELD}){IS}(?P<value>{VALUE})|(?P<first>{NUMBER}) (?P<last>{_FIELD})(?! ?[=:])"
+_JOINING = (
+    "define|declare|create|make|add|new|set|change|update|let|assume|suppose|use|using|given|called|named|"
+    "with|has|have|had|and|is|of|for|in|to|that|where|at|now"
+)
+_REWORDINGS: Rules = [
+    (r"^test (.*)\btest\b", r"test \1"),
+    (rf"({_FIELD})\(({NAME})\)", r"\2 \1"),
+    (rf"({_FIELD}) (?:of|for|in) ({NAME})(?= ?=| is | to )", r"\2 \1"),
+    (rf"({NAME})(?:\.|['’]s )({_FIELD})", r"\1 \2"),
+    (rf"({NUMBER})(?: of)?(?: \w+)? (?:have|has) \w+$", r"P=\1"),
+    (rf"(?:N{IS})?({NUMBER}) (?:people|patients)\b", r"N=\1"),
+    (r"\bcosts?[ ._](?:of |per )?(fp|fn)\b|\b(fp|fn)[ _]costs?\b", r"costs \1\2"),
+    (rf"^cost\b(?!{IS}{NUMBER})", "costs"),
+    (rf"\bcosts(?= {NUMBER})", "cost"),
+    (rf"({_FIELD}) and ({_FIELD})(?: are| of)? both{IS}({VALUE})", r"\1=\3 \2=\3"),
+    (rf"({_FIELD})(?: and |/)({_FIELD}){IS}([\d.]+%?)(?: and |/)([\d.]+%?)", r"\1=\3 \2=\4"),
+]
+# Figures with no field, which can only be told by their places and sizes.
+_UNLABELLED: Rules = [
+    (rf"^(test\b ?\w*|\w+ ?= ?test)[:( =]+({NUMBER})[, ]+({NUMBER})\)?$", r"\1 sensitivity=\2 specificity=\3"),
+    (rf"^(population(?: (?!{_FIELD}){NAME})?){IS}\(?(?=\d{{3,}}\)?$)", r"\1 N="),
+    (rf"^(population(?: (?!{_FIELD}){NAME})?){IS}\(?(?={NUMBER}\)?$)", r"\1 P="),
+    (r"\bfp(?=[ =:]+[\d.]+%)", "false_positive_rate"),
+    (r"\bfn(?=[ =:]+[\d.]+%)", "false_negative_rate"),
+]
+
+
+def is_a_share(field: str) -> bool:
+    return _main(field) in (*RATE_FIELDS, "P", "ppv", "npv", "sample_P")
+
+
+def figure_for(field: str, value: str) -> str:
+    return as_share(value, is_small=_main(field) in ("P", "p2", "q1")) if is_a_share(field) else value
+
+
+def _main(field: str) -> str | None:
+    return next(filter(None, (main_name(field, FIELDS[kind]) for kind in _KINDS)), None)
+
+
+def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
+    draft = draft.rewritten(r'"."(?= ?:)', lambda key: draft.saying(key[0]).revealed[1:-1])
+    draft = draft.following(_REWORDINGS).rewritten(rf"^population{IS}(?=[\d.]+%)", "population P=")
+    draft = draft.following(_UNLABELLED, is_guess=True)
+    pairs = re.finditer(_PAIR, draft.text, re.IGNORECASE)
+    typed = [(TERMS[(x["field"] or x["last"]).casefold()], x["value"] or x["first"]) for x in pairs]
+    rest = draft.rewritten(_PAIR, " ").rewritten(r"[(){},:=]|(?<=\w)[-.](?=\w)", " ").text.split()
+    said = [kind for kind in _KINDS if kind in map(str.lower, rest)]
+    words = [word for word in rest if word in known.names or word.lower() not in (*_JOINING.split("|"), *said)]
+    name = "_".join(words)
+    is_a_name = name.isidentifier() and not any(x.casefold() in TERMS and x not in known.names for x in words)
+    if not typed or (words and not (is_a_name and len(words) <= (3 if said else 1))):
+        return
+    figures = [(field, figure_for(field, value)) for field, value in typed]
+    by_kind = _sorted_by_kind(figures, said)
+    named = next(kind for kind in (*said, *by_kind) if kind in by_kind)
+    if name and named is _COSTS:
+        return
+    statements, is_guess = [], figures != typed or len(words) > 1
+    for kind, own in by_kind.items():
+        own_name = name if kind is named else ""
+        before = None if kind in said and kind is not _COSTS else _amended(kind, own_name, own, known)
+        if before:
+            own_name, own = before.name, _merged(before, own)
+        elif kind is _TEST and not own_name:
+            own_name = known.free_test_name
+        head = kind if kind is _COSTS or not own_name else f"{kind} {own_name}:"
+        statements.append(" ".join([head, *(f"{field}={value}" for field, value in own)]))
+        is_guess = is_guess or (kind not in said and (kind is _TEST or bool(own_name)))
+    yield draft.saying("; ".join(statements), is_guess)
+
+
+def _sorted_by_kind(figures: Figures, said: list[StatementKind]) -> dict[StatementKind, Figures]:
+    """The two errors by themselves are costs; with the other cells they are a study's counts."""
+    are_errors = {field for field, _ in figures} <= {"fp", "fn"}
+    kinds = [*said, *([_COSTS] if are_errors else []), *_KINDS]
+    by_kind: dict[StatementKind, Figures] = {}
+    for field, value in figures:
+        by_kind.setdefault(next(x for x in kinds if main_name(field, FIELDS[x])), []).append((field, value))
+    return by_kind
+
+
+def _amended(kind: StatementKind, name: str, figures: Figures, known: Known) -> Definition | None:
+    """The declaration that these figures change. A whole set of rates with no name is a new test."""
+    names, in_force = known.environment.names, known.environment.in_force
+    if kind is _COSTS:
+        return in_force.costs
+    if kind is _POPULATION:
+        return in_force.populations.get(name) if name else in_force.population
+    if name:
+        return names[name] if name in known.tests else None
+    is_whole = sum(field != "cost" for field, _ in figures) > 1
+    return names[known.tests[-1]] if known.tests and not is_whole else None
+
+
+def _merged(before: Definition, figures: Figures) -> Figures:
+    """New figures take the place of those that settled the same thing."""
+
+    def settles(field: str) -> object:
+        return RATE_FIELDS[main][0] if (main := _main(field)) in RATE_FIELDS else main or field
+
+    new = {settles(field): (field, value) for field, value in figures}
+    counts = {cell: among for among, cells in enumerate(CELLS) for cell in cells if among in new}
+    old = {
+        counts.get(x.key.span.text, settles(x.key.span.text)): (x.key.span.text, text_of(x.value))
+        for x in before.written.fields
+    }
+    return list((old | new).values()) if len(new) == len(figures) else figures

@@ -1,0 +1,53 @@
+"""Reading words as an expression: giving each function its brackets, and each measure its test."""
+
+import re
+
+from bayesdsl.frontends.corrections.draft import NUMBER, Draft
+from bayesdsl.frontends.corrections.known import Known
+from bayesdsl.frontends.corrections.notation import as_share
+from bayesdsl.interpreter.builtins import table
+from bayesdsl.model.measures import MEASURES, SHARE
+
+
+def _any(names: list[str]) -> str:
+    return rf"(?<![\w.])(?:{'|'.join(names)})\b"
+
+
+_OF_A_TEST = [*(name for each in MEASURES for name in each.names.split()), "posttest", "tree", "roc"]
+_SHARE = _any([*(name for each in MEASURES if each.style is SHARE for name in each.names.split()), "posttest"])
+MEASURE = _any([*_OF_A_TEST, "auc"])
+_FUNCTION = _any(table.NAMES)
+_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
+CALL = rf"{_FUNCTION}{_BRACKETED}"
+
+
+def expression(draft: Draft, known: Known, usual_test: str) -> Draft:
+    """A measure that names no test is of the one that the line names elsewhere, or else of the `usual_test`."""
+    one = known.subjects_in(draft.text)
+    result = rf"(?:not )?{one}(?: ?[<>]=? ?(?:{NUMBER}|c\b))?"
+    plan = rf"{result}(?: (?:then|else|and|or) {result})*"
+    draft = draft.following([
+        (rf"\btests? (?={one})|(?: of| for)? (?:test|it)$|(?<=\w) value\b", ""),
+        (rf"({one})(?:,| and)? ({one}) in (?:series|sequence)", r"\1 then \2"),
+        (rf"({one})(?: ?\+| (?:is )?positive| ?==? ?positive)(?= ?[),]|$| and )", r"\1"),
+        (rf"({one})(?: ?-| (?:is )?negative| ?==? ?negative)(?= ?[),]|$| and )", r"not \1"),
+        (rf"^({plan})(?:['’]s)? ({MEASURE})(?![(\w])", r"\2(\1)"),
+        (rf"({_FUNCTION})\[({plan})\]", r"\1(\2)"),
+        (rf"^({CALL}|{MEASURE})(?: with)? ci$", r"ci \1"),
+    ])  # fmt: skip
+    draft = draft.guessed(rf"({one})(?:,| and)? ({one}) in parallel", r"\1 or \2")
+    draft = draft.guessed(rf"\broc(?: of| for)? ({one})(?:,| and| vs)? ({one})$", r"roc(\1, \2)")
+    is_doubtful = draft.has(rf"{_FUNCTION}(?: of| for)? {one} and {one}")  # Of both together, or of each?
+    draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on)? (?!(?:{MEASURE}))({plan})", r"\1(\2)", is_doubtful)
+    named = set(re.findall(rf"{MEASURE}\(({plan})\)", draft.text, re.IGNORECASE))
+    subject = named.pop() if len(named) == 1 else usual_test
+    is_doubtful = subject == usual_test and len(known.tests) > 1
+
+    def measured(found: re.Match[str]) -> str:
+        of = known.scales[-1] if found[1].lower() in ("auc", "roc") and known.scales and not named else subject
+        is_ours = of and found[1] not in known.names
+        return f"{found[1].lower()}({'not ' * bool(found[2])}{of})" if is_ours else found[0]
+
+    draft = draft.rewritten(rf"({MEASURE})( not$)?(?! ?\()", measured, is_doubtful)
+    draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on)? ({CALL}|{NUMBER}|P$)", r"\1(\2)")
+    return draft.guessed(rf"({_SHARE}{_BRACKETED} ?[<>=]+ ?)({NUMBER})", lambda found: found[1] + as_share(found[2]))

@@ -1,0 +1,80 @@
+"""Trying the readings of a failed statement, the least changed first."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from bayesdsl.errors import BayesError, Correction, Undecided
+from bayesdsl.frontends.corrections.commands import commands, help_wanted
+from bayesdsl.frontends.corrections.declarations import declarations
+from bayesdsl.frontends.corrections.draft import Draft
+from bayesdsl.frontends.corrections.known import Known
+from bayesdsl.frontends.corrections.notation import LOGIC, in_our_notation, protected
+from bayesdsl.frontends.corrections.questions import questions
+from bayesdsl.frontends.corrections.trial import TakesLong, Trial
+from bayesdsl.frontends.corrections.vocabulary import in_our_words
+from bayesdsl.interpreter.runner import Interpreter
+from bayesdsl.interpreter.statements import QUERIES
+from bayesdsl.source import Source, Span
+from bayesdsl.syntax.parser import statement_spans
+
+_LONGEST = 300  # Characters. A longer statement is no newcomer's guess.
+
+
+def correct(error: BayesError, source: Source, interpreter: Interpreter) -> None:
+    """Give the error that stopped this source, and each of its `others`, the correction that can be found."""
+    if isinstance(error, Undecided) or not error.span or error.span.source is not source:
+        return
+    trial, waiting = Trial(interpreter), [error, *error.others]
+    # Syntax errors stop a text before any of it has run, so the trial must catch up with what it declares.
+    with suppress(BayesError, TakesLong):
+        for span in statement_spans(source):
+            own = [each for each in waiting if each.span and each.span.start <= span.end]
+            if own:
+                _correct(own[0], span, trial)
+                if not (waiting := waiting[len(own) :]):
+                    return
+            elif error.is_unread:
+                trial.run(each for each in interpreter.parse(_alone(span.text, source)) if each.kind not in QUERIES)
+
+
+def _alone(text: str, source: Source) -> Source:
+    return Source(text, source.name, source.folder)
+
+
+def _correct(error: BayesError, span: Span, trial: Trial) -> None:
+    if len(span.text) > _LONGEST:
+        return
+    tried = {span.text}
+    for draft in _readings(span.text, Known(trial.interpreter.environment)):
+        if (text := draft.revealed) in tried:
+            continue
+        tried.add(text)
+        try:
+            statements = trial.interpreter.parse(_alone(text, span.source))
+        except BayesError:
+            continue
+        try:
+            with suppress(TakesLong):
+                trial.run(statements)
+        except BayesError as further:
+            if error.is_unread:
+                error.hint = "; ".join(filter(None, [f"as {text} it can be read, but {further.message}", further.hint]))
+            continue
+        if statements:
+            error.offer(Correction(span, text, is_certain=not draft.is_guess))
+            return
+
+
+def _readings(text: str, known: Known) -> Iterator[Draft]:
+    plain = in_our_notation(protected(text, known), known)
+    yield from commands(plain)
+    worded = in_our_words(plain, known).following(LOGIC)
+    # "What is ppv" asks for its meaning, and "what is the ppv" for its value, if it has one.
+    if not re.search(r"\b(the|my)\b", text, re.IGNORECASE):
+        yield from help_wanted(worded, known)
+    yield plain.following(LOGIC)
+    yield from declarations(worded, known)
+    yield worded
+    yield from questions(worded, known)
+    yield from help_wanted(worded, known)
