@@ -288,7 +288,12 @@ MEASURES = [
         PLAIN,
     ),
     Measure(
-        "mcc", "Matthews correlation of call and truth", "P*Q*youden/sqrt(P*Q*R_P*R_N)", _mcc, PLAIN, values=_SIGNED
+        "mcc",
+        "Matthews correlation of call and truth",
+        "P*Q*youden/sqrt(P*Q*R_P*(1 - R_P))",
+        _mcc,
+        PLAIN,
+        values=_SIGNED,
     ),
     Measure("sample_P", "share of positives in the counts that the test came from", "", lambda t: t.sample_P),
     Measure(

@@ -192,7 +192,8 @@ class _Search:
     def finalists(self) -> tuple[Boxes, Array]:
         """Boxes of tied pairs that may hold the best value, and the most that each can give."""
         boxes = _divided(np.array([[[0], [size - 1]] for size in self.sizes]), _FIRST_GRID)
-        floor, found = -INF, []
+        floor = -INF
+        found: list[tuple[Boxes, Array]] = []
         while boxes.shape[-1]:
             progress.report("trying pairs of cuts")
             tied = sum(int((most >= with_slack(floor)).sum()) for _, most in found)

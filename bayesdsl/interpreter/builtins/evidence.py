@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from bayesdsl import limits, solver
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.builtins import uncertainty
-from bayesdsl.interpreter.builtins.calls import Invocation
+from bayesdsl.interpreter.builtins.calls import Invocation, Measured
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
@@ -20,7 +20,7 @@ from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import RatedTest
 from bayesdsl.model.plans.strategies import Test, purchases_of
 from bayesdsl.model.population import CLASSES
-from bayesdsl.model.provenance import Counted, Input, Pooled
+from bayesdsl.model.provenance import BaseRateRead, Counted, Input, Pooled
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics import inference
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
@@ -38,6 +38,10 @@ def true_prevalence(call: Invocation, test: Test, share: Number) -> Number:
     """Rogan and Gladen's estimate. A share that only sampling error puts out of reach gives 0 or 1."""
     use, share = Performance(test, call.situation), call.share(share, "the share of positive results", 1)
     call.scope.provenance.leave(Input("the share of positive results", share))
+    with call.scope.provenance.watched() as traces:
+        call.scope.value(call.node.arguments[0])
+    if BaseRateRead() in traces:
+        raise BayesError(f"the rates of {test.name} themselves rest on P, so they cannot be used to find it")
     p1, p2, seen = map(as_observed, (use.p1, use.p2, share))
     if compare("==", p1, p2) is True:
         raise BayesError(
@@ -134,6 +138,9 @@ def sample_size(call: Invocation, value: Number) -> Real:
     def is_enough(people: int) -> bool:
         return interval(people).upper - interval(people).lower <= 2 * margin
 
+    if is_enough(1):
+        hint = "a margin of 5 points is written 5%"
+        raise BayesError(f"a margin of {written(as_typed(margin))} is so wide that it needs no study", hint, field.span)
     most = next((2**power for power in range(1, 41) if is_enough(2**power)), None)
     if most is None:
         raise BayesError(f"no study of any real size gives a margin of {written(as_typed(margin))}")
@@ -142,6 +149,10 @@ def sample_size(call: Invocation, value: Number) -> Real:
         f"About {round(people * plain(prevalence, '')):,} of them would be positive. The interval is at the expected "
         f"counts ({interval(people).described}), with all but the test's rates taken as known."
     )
+    if len({each.use.name for each in call.traces.of(Measured)}) > 1:
+        scope.provenance.note(
+            "Each test is given to that many people of its own, so no dependence between them counts."
+        )
     return float(people) if interval(people).method is Method.SIMULATION else Fraction(people)
 
 

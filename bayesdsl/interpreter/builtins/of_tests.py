@@ -117,11 +117,12 @@ def voted(exact: bool, call: Invocation, number: Number, *tests: Test) -> Test:
     return Test(call.text, vote([test.strategy for test in tests], needed, needed if exact else len(tests)))
 
 
-def retest(call: Invocation, test: Test, number: Number | None = None) -> Test | Repeats:
-    def fresh(*mark: int) -> Test:
-        return Test(
-            f"retest({test.name})", strategies.retest(test.strategy, (*call.scope.call_sites, call.node.span, *mark))
-        )
+def retest(call: Invocation, test: Test | Scale, number: Number | None = None) -> Test | Scale | Repeats:
+    def fresh(*turn: int) -> Test | Scale:
+        mark = (*call.scope.call_sites, call.node.span, *turn)
+        if isinstance(test, Scale):
+            return test.retested(mark)
+        return Test(f"retest({test.name})", strategies.retest(test.strategy, mark))
 
     if number is None:
         return fresh()

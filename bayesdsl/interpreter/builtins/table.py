@@ -112,9 +112,9 @@ SECTIONS = {
         Builtin(
             "retest",
             "T, n",
-            "a new and independent result of the same test; with n, that many, for a vote",
+            "a new and independent result of the same test or scale; with n, that many, for a vote",
             "ppv(T then retest(T)); p2(at_least(1, retest(T, 9)))",
-            [TEST, NUMBER],
+            [_TEST_OR_SCALE, NUMBER],
             of_tests.retest,
             may_omit_last=True,
         ),

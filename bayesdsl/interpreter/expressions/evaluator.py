@@ -142,7 +142,7 @@ def value_of(definition: Definition, scope: Scope) -> Value:
 
 def _work_out(definition: Definition, scope: Scope) -> Value:
     if definition.kind is Declared.TEST:
-        return declared_test(definition, scope)
+        return declared_test(definition, scope.alone)
     if definition.kind is Declared.SCALE:
         from bayesdsl.interpreter.expressions.declared_scales import declared_scale
 

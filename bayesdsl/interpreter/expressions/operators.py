@@ -25,6 +25,7 @@ from bayesdsl.model.measures import MEASURE_NAMED, SHARE
 from bayesdsl.model.plans.strategies import Strategy, Test, branch, check_distinct, negation, vote
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE
 from bayesdsl.model.scales.scale import Scale
+from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.model.statistics.rates import Count
 from bayesdsl.source import Span
 from bayesdsl.symbolic import formula
@@ -93,7 +94,7 @@ def _cut(scale: Scale, relation: Relation, value: Value, span: Span) -> Strategy
             f"a cut needs no declaration; or give it a range, as in unknown {value.name}: -inf to inf",
             span,
         )
-    return scale.cut(relation, value)
+    return scale.cut(relation, as_observed(value))  # The cut that is used is the one from the evidence as it stands.
 
 
 def _note_missing_percent(left: Expression, right: Expression, scope: Scope) -> None:

@@ -56,8 +56,9 @@ class Problem:
             if query.kind is StatementKind.SOLVE:
                 objective, condition = cast(Number, ZERO), scope.evaluate(subject, TRUTH)
             else:
-                objective = scope.evaluate(subject, NUMBER)
                 condition = scope.evaluate(query.clauses["where"], TRUTH) if "where" in query.clauses else True
+                is_ruled_out = condition is False and place and not elsewhere  # It may then have no meaning.
+                objective = Undefined("it is ruled out") if is_ruled_out else scope.evaluate(subject, NUMBER)
         limited = all_of([condition, *(each.limits for each in self.variables[len(place) :])])
         return Instance(place, objective, limited, traces.constraint)
 

@@ -7,6 +7,7 @@ from typing import cast
 
 from bayesdsl import limits, solver
 from bayesdsl.errors import BayesError
+from bayesdsl.interpreter.builtins.calls import Measured
 from bayesdsl.interpreter.questions.planning import offers_in
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.question import Question
@@ -49,8 +50,9 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
         question = Question(scope, query)
         value = _best_plan(question) if query.kind is StatementKind.BEST else _solved(question)
         question.check_effect()
-    for trace in traces:  # Its own variables are nothing to the query that it stands in.
-        if not (isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()):
+    for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
+        is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
+        if not (is_its_variable or isinstance(trace, Measured)):
             scope.provenance.leave(trace)
     return value
 

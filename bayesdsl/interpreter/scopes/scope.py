@@ -30,7 +30,8 @@ class Mode(NamedTuple):
     free_events: FreeEvents | None = None
     at_a_new_site: bool = False  # A review's estimates are then for one more site, and not for its summary.
     planned: tuple[Fraction, ...] = ()  # How many of each class a study would count each test on.
-    subgroup: str = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole.
+    subgroup: str = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole,
+    is_alone: bool = False  # unless it stands alone, as it does for the fields of a test or a population.
     rows: frozenset["Sample"] = frozenset()  # The part of each file that `among` and `by` have kept.
 
 
@@ -158,7 +159,13 @@ class Scope(NamedTuple):
         return self.remembered(subgroups_of, lambda: subgroups_of(mixture, populations), self.results)
 
     def in_subgroup(self, name: str) -> "Scope":
-        return self.in_mode(self.mode._replace(subgroup=name))
+        return self.in_mode(
+            self.mode._replace(subgroup=name, is_alone=self.mode.is_alone and name == self.mode.subgroup)
+        )
+
+    @property
+    def alone(self) -> "Scope":
+        return self.in_mode(self.mode._replace(is_alone=True)) if self.mode.subgroup else self
 
     @property
     def populations(self) -> Sequence[Definition]:
@@ -212,7 +219,7 @@ class Scope(NamedTuple):
 
     def _setting(self, population: Definition, setting: Setting) -> Number:
         def work_out() -> Number:
-            bare = self._replace(has_settings=False, results={})
+            bare = self.alone._replace(has_settings=False, results={})
             return bare.inside(f"{setting.name} of {population.name or 'the population'}", population, setting.work_out)
 
         value = self.remembered((id(population), setting.name, self.mode), work_out, self.results)

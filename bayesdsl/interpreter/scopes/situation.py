@@ -223,6 +223,8 @@ class ScopedSituation:
 
     @property
     def subgroups(self) -> Sequence[Subgroup]:
+        if self.scope.mode.is_alone:
+            return _InSubgroup(self.scope).subgroups
         scope, paths = self.scope.in_subgroup(""), self.scope.subgroups
         if not paths:
             return [Subgroup("", ONE, self)]

@@ -141,6 +141,8 @@ def check_operands(columns: Sequence[Column]) -> None:
             raise BayesError(
                 f"{columns[0].name} and {column.name} are not on the same rows", "arithmetic takes columns of one file"
             )
+        if column.measurement.sitting:
+            raise BayesError("a retest is a fresh result, and has no scores on these rows to work with")
         if column.edge:
             raise BayesError(f"{column.name} holds bands, and arithmetic needs the scores themselves")
         column.check_measured("arithmetic")

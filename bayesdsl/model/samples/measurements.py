@@ -1,7 +1,7 @@
 """What is known of a column apart from its scores: its name, its price, and how its floats are to be read."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from bayesdsl.symbolic.formula import Number, total
@@ -43,6 +43,7 @@ class Measurement(NamedTuple):
     note: str = ""
     levels: tuple[str, ...] = ()  # The names of the scores 1, 2, 3 and so on.
     prices: tuple[tuple[str, Number], ...] = ()  # Of each priced scale that it is worked out from.
+    sitting: tuple[Hashable, ...] = ()  # A mark for each time that it is a retest.
     limits: tuple[DetectionLimit, ...] = ()
     exactly: Callable[[float], Real] = as_read  # The number that a float stands for.
 

@@ -99,7 +99,14 @@ class EmpiricalScale(Scale):
             self.column.check_ordered()
         elif not isinstance(at, Undefined):
             self.column.check_settled(at, strict)
-        return Result(Rows(self.column), Cut(self.column, at, strict), *self.labels(at, strict), subject=self.own_name)
+        cut, sitting = Cut(self.column, at, strict), self.column.measurement.sitting
+        return Result(Rows(self.column), cut, *self.labels(at, strict), sitting, self.own_name)
+
+    def retested(self, mark: Hashable) -> "EmpiricalScale":
+        def again(column: Column) -> Column:
+            return column.restated(column.measurement._replace(sitting=(*column.measurement.sitting, mark)))
+
+        return EmpiricalScale(f"retest({self.name})", self._derived(mark, again))
 
     def label(self, relation: Relation, at: Number) -> str:
         """A limit's stand-in is no number that anyone has seen, so a cut at it is put in terms of the limit."""

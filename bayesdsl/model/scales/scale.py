@@ -1,6 +1,6 @@
 """What every scale can do, whether it is a table of scores or a pair of curves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, cast
 
@@ -101,6 +101,9 @@ class Scale:
 
     def banded(self, name: str, edges: Sequence[Real]) -> "Scale":
         raise self._continuous("band")
+
+    def retested(self, mark: Hashable) -> "Scale":
+        raise BayesError(f"{self.name} is continuous, so retest takes a cut on it", "as in retest(S >= 1)")
 
     def fitted(self, name: str, situation: Situation) -> "Scale":
         raise self._continuous("fit_normal")
