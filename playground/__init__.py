@@ -1,0 +1,1 @@
+"""A static site that runs bayesdsl in the browser, on Pyodide."""

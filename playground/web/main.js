@@ -1,0 +1,220 @@
+// Joins the parts: the open script, its editor, its answers and the buttons.
+
+import { answersIn } from "./answers.js";
+import { button, byId, download, element, notify } from "./dom.js";
+import { editorIn } from "./editor/editor.js";
+import * as engine from "./engine.js";
+import { MOST_BYTES, packed } from "./links.js";
+import { runner } from "./running.js";
+import * as scripts from "./scripts.js";
+import { showStatus } from "./status.js";
+import * as storage from "./storage.js";
+
+const TYPING_PAUSE = 250; // Milliseconds.
+const MOST_FILE_BYTES = 200_000_000;
+const NOT_SAVED = "This browser will not keep your work, so download it before you leave.";
+
+engine.start();
+
+let script = scripts.unsaved("untitled", "", "");
+let typingTimer;
+let wasTyped = false;
+
+const editor = editorIn(byId("editor"), edited);
+const answers = answersIn(byId("answers"), editor);
+const runs = runner({
+  begun: answers.begin,
+  cards: answers.add,
+  working: (line) => showStatus("working", line ? `Working on line ${line}…` : "Working…"),
+  finished(text, problems) {
+    answers.finish(problems);
+    if (text !== editor.text()) return answers.outdate();
+    editor.showProblems(problems);
+    if (wasTyped) answers.reveal(editor.cursor());
+    showStatus("done", problems.length ? `Line ${problems[0].line}: ${problems[0].message}` : "");
+  },
+  failed(error) {
+    answers.finish([], false);
+    showStatus("halted", error instanceof engine.Stopped ? "Stopped." : `${error.message}.`);
+  },
+});
+
+function run() {
+  clearTimeout(typingTimer);
+  if (!engine.isReady()) showStatus("starting", "Starting bayesdsl in your browser…");
+  answers.outdate();
+  runs.run(editor.text());
+  if (!engine.isReady()) editor.mark();
+}
+
+function edited(isNudge) {
+  wasTyped = !isNudge;
+  clearTimeout(typingTimer);
+  answers.outdate();
+  if (isNudge) run();
+  else typingTimer = setTimeout(run, TYPING_PAUSE);
+  save();
+}
+
+function save() {
+  const wasSaved = script.isSaved;
+  script.text = editor.text();
+  try {
+    scripts.save(script);
+    script.isSaved = true;
+  } catch {
+    script.isSaved = false;
+  }
+  if (script.isSaved !== wasSaved) describe();
+}
+
+function describe() {
+  scripts.fillMenu(byId("menu"), script);
+  byId("origin").textContent = script.isSaved === false ? NOT_SAVED : script.id ? "Saved in this browser." : script.origin;
+  byId("delete").hidden = !script.id;
+  byId("files").replaceChildren(...script.files.map(fileChip));
+}
+
+function fileChip(file) {
+  const remove = button("×", () => setFiles(script.files.filter((other) => other !== file)).then(editor.focus));
+  remove.ariaLabel = `Remove ${file.name}`;
+  const chip = element("li", { textContent: file.name });
+  chip.append(remove);
+  return chip;
+}
+
+function restart() {
+  runs.drop();
+  engine.useFiles(script.files);
+  describe();
+  run();
+  editor.mark();
+}
+
+function open(chosen) {
+  [script, wasTyped] = [chosen, false];
+  editor.load(script.text);
+  answers.clear();
+  restart();
+}
+
+let lastOpening;
+
+async function openAddressed() {
+  const opening = (lastOpening = scripts.addressed());
+  const chosen = await opening;
+  if (opening === lastOpening) open(chosen);
+}
+
+function openNew(name, text) {
+  history.pushState(null, "", location.pathname);
+  open(scripts.unsaved(name, text, "A new script. It is saved as you type."));
+  editor.focus();
+}
+
+async function setFiles(files) {
+  script.files = files;
+  save();
+  restart();
+  await storage.saveFiles(script).catch(() => notify("This browser will not keep the file, so open it again after a reload."));
+}
+
+async function takeFile(file) {
+  const isScript = /\.bay$/i.test(file.name);
+  const most = isScript ? MOST_BYTES : MOST_FILE_BYTES;
+  if (file.size > most) throw new Error(`the page takes up to ${most / 1e6} MB, but bayesdsl on your computer takes more`);
+  const bytes = await file.arrayBuffer();
+  if (isScript) {
+    openNew(file.name.slice(0, -4), await engine.ask("script_in", file.name, bytes));
+    return save();
+  }
+  await setFiles([...script.files.filter(({ name }) => name !== file.name), { name: file.name, bytes }]);
+  const line = await engine.ask("line_to_read", file.name, editor.text());
+  if (line) editor.append(line, 1);
+}
+
+// Scripts first, so that data which come with a script join it.
+async function takeFiles(files) {
+  for (const file of [...files].sort((a, b) => /\.bay$/i.test(b.name) - /\.bay$/i.test(a.name))) {
+    await takeFile(file).catch((error) => notify(`${file.name} was not opened: ${error.message}.`));
+  }
+}
+
+async function downloadReport() {
+  const name = script.name;
+  runs.drop();
+  showStatus("working", "Writing the report…");
+  try {
+    download(`${name}.html`, await engine.ask("report", editor.text()));
+  } catch (error) {
+    if (error instanceof engine.Stopped) return showStatus("halted", "Stopped.");
+    notify(`There is no report: ${error.message}.`);
+  }
+  run();
+}
+
+async function showLink() {
+  if (new Blob([editor.text()]).size > MOST_BYTES) return notify("This script is too large for a link, so download it.");
+  byId("link").value = new URL(`#script=${await packed(editor.text())}`, location.href);
+  byId("copied").textContent = "";
+  byId("link-dialog").showModal();
+  byId("link").select();
+  navigator.clipboard?.writeText(byId("link").value).then(() => (byId("copied").textContent = "Copied."), console.warn);
+}
+
+async function showHelp(word) {
+  byId("help-dialog").showModal();
+  const helpOn = (name) => engine.ask("help_on", name).catch(() => null);
+  byId("help-text").innerHTML = (await helpOn(word)) ?? (await helpOn(""));
+}
+
+async function deleteScript() {
+  if (!confirm(`Delete "${script.name}" and its data files from this browser?`)) return;
+  await storage.deleteScript(script.id).catch(console.warn);
+  await openAddressed();
+  byId("menu").focus();
+}
+
+const clicks = {
+  new: () => openNew("untitled", ""),
+  open: () => byId("picker").click(),
+  download: () => download(`${script.name}.bay`, editor.text()),
+  report: downloadReport,
+  share: showLink,
+  help: () => showHelp(""),
+  delete: deleteScript,
+  stop: runs.stop,
+  run,
+};
+for (const [id, action] of Object.entries(clicks)) byId(id).onclick = action;
+
+byId("menu").onchange = ({ target }) => {
+  scripts.address(target.value);
+  openAddressed();
+};
+byId("picker").onchange = ({ target }) => takeFiles(target.files).then(() => (target.value = ""));
+
+addEventListener("keydown", (event) => {
+  const withControl = { Enter: run, ".": runs.stop, s: clicks.download };
+  const action = event.key === "F1" ? () => showHelp(editor.word()) : (event.ctrlKey || event.metaKey) && withControl[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+});
+
+// Before the editor sees it, which would paste the file's text into the script.
+for (const type of ["dragover", "dragleave", "drop"]) {
+  const listener = (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    document.body.classList.toggle("dropping", type === "dragover");
+    if (type === "drop") takeFiles(event.dataTransfer.files);
+  };
+  addEventListener(type, listener, { capture: true });
+}
+
+// Another tab has changed this script. Following it keeps either tab from writing over the other's work.
+addEventListener("storage", ({ key, newValue }) => (key === script.id && newValue ? openAddressed() : describe()));
+addEventListener("popstate", openAddressed);
+openAddressed();
