@@ -201,9 +201,7 @@ class Answer:
     def _repr_html_(self) -> str:
         from bayesdsl.render import html
 
-        body = "\n".join(html.fragment(self._answer, limits.ROWS_IN_A_NOTEBOOK))
-        # The last two classes keep MathJax from reading a user's $x$ as mathematics.
-        return f'<style>{html.STYLE}</style><div class="bayesdsl tex2jax_ignore mathjax_ignore">{body}</div>'
+        return f"<style>{html.style_sheet()}</style>{html.answer_html(self._answer, limits.ROWS_IN_A_NOTEBOOK)}"
 
 
 class Session:

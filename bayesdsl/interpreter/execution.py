@@ -97,7 +97,7 @@ _SHOWABLE: Kind[Shown] = Kind("a value to show", (NUMBER | TRUTH | INTERVAL | LI
 
 def showable(value: Value, span: Span) -> Shown:
     if isinstance(value, Items):
-        return Listing([showable(each, span) for each in value.values], value.labels)
+        return Listing([showable(each, span) for each in value.values], value.labels, value.heading, value.titles)
     return _SHOWABLE.check(value, span)
 
 

@@ -1,6 +1,7 @@
 """The answer to a bare expression."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from bayesdsl import limits, solver
@@ -8,6 +9,7 @@ from bayesdsl.answers import ITSELF, Amount, Answer, AnswerKind, Block, Inline, 
 from bayesdsl.errors import Undecided, listed
 from bayesdsl.model.provenance import Provenance
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
+from bayesdsl.reports.groups import without_answers
 from bayesdsl.reports.notes import note_domains
 from bayesdsl.reports.phrases import (
     DEPENDS,
@@ -40,6 +42,12 @@ from bayesdsl.symbolic.scalars import INF, Undefined, as_typed
 class Listing(NamedTuple):
     values: Sequence["Shown"]
     labels: Sequence[str] | None
+    heading: str = ""  # Over the labels.
+    titles: Sequence[str] = ()  # For items with no labels.
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.labels or self.titles or [str(place + 1) for place in range(len(self.values))]
 
 
 Single = Number | Truth | ConfidenceInterval | str
@@ -143,17 +151,33 @@ def cell(value: Single, provenance: Provenance) -> Inline:
     return amount(value)
 
 
+def _as_table(items: Listing, label: str, provenance: Provenance) -> Table | None:
+    """A long or labelled list has a row for each item. Lists inside a labelled one make its columns."""
+    if not items.labels and len(items.values) <= limits.ITEMS_IN_A_LINE:
+        return None
+    inner = [each for each in items.values if isinstance(each, Listing)]
+    headers = list(dict.fromkeys(chain(*(each.names for each in inner)))) if inner else [label]
+    if inner and (not items.labels or len(headers) > limits.COMPARED.most):
+        return None
+    rows: list[list[Inline | None]] = []
+    for name, item in zip(items.names, items.values, strict=True):
+        own = (
+            dict(zip(item.names, item.values, strict=True))
+            if isinstance(item, Listing)
+            else dict.fromkeys(headers, item)
+        )
+        singles = {header: each for header, each in own.items() if not isinstance(each, Listing)}
+        if len(singles) < len(item.values if isinstance(item, Listing) else own):
+            return None
+        rows.append([name, *(cell(singles[each], provenance) if each in singles else None for each in headers)])
+    return Table("items", [items.heading or "Row", *headers], rows)
+
+
 def _list(items: Listing, label: str, provenance: Provenance) -> Answer:
     answers = [value_report(each, "", provenance) for each in items.values]
-    singles = [each for each in items.values if not isinstance(each, Listing)]
-    block: Block
-    if len(singles) == len(answers) and (items.labels or len(answers) > limits.ITEMS_IN_A_LINE):
-        names = items.labels or [str(place + 1) for place in range(len(answers))]
-        block = Table(
-            "items", ["Row", label], [[x, cell(each, provenance)] for x, each in zip(names, singles, strict=True)]
-        )
-    else:
-        block = _labelled(label, " = ", *_inline(items, provenance))
+    block: Block = _as_table(items, label, provenance) or _labelled(label, " = ", *_inline(items, provenance))
+    for sentence in without_answers(items.names, items.values) if items.heading else ():
+        provenance.note(sentence)
     facts: dict[str, object] = {"items": [{"kind": each.kind, **each.facts} for each in answers]}
     facts |= {"labels": list(items.labels)} if items.labels else {}
     return Answer(AnswerKind.LIST, [block], facts, [each.value for each in answers])

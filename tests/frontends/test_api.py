@@ -54,5 +54,5 @@ def test_a_notebook_cell():
         assert shell.run_cell("%%bay\ntest U; ppv(T then U)").success
         assert not shell.run_cell("%%bay\ntest V: p1=75").success
     report, picture, formula = (output.data["text/html"] for output in shown.outputs)
-    assert "<table>" in report and "5/29" in report and "<img" in picture and "<mfrac>" in formula
+    assert "<table" in report and "5/29" in report and "<svg" in picture and "<mfrac>" in formula
     assert "write 75%" in shown.stdout and "Traceback" not in shown.stdout

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support import ask, error, value
+from tests.support import ask, error, value, words
 
 CURVES = "scale S: positives=normal(1, 1) negatives=normal(0, 1)\n"
 MIXTURE = """test U: p1=.9 p2=.1; population a: P=.05; population b: P=.3 U.p1=.5
@@ -51,3 +51,23 @@ def test_a_redraw_can_branch_on_its_own_levels():
 )
 def test_what_has_no_meaning_is_refused(text, cause):
     assert cause in error(text).message
+
+
+@pytest.mark.parametrize(
+    ("figures", "base_rate", "ppv"),
+    [("sensitivity=99% specificity=100% ppv=20%", ".1%", 20), ("sensitivity=80% specificity=99% ppv=44%", "1.4%", 44)],
+)
+def test_a_rounded_specificity_does_not_set_a_published_ppv_aside(figures, base_rate, ppv):
+    text = f"test T: {figures} sample_P={base_rate}; population P={base_rate}; [ppv(T), useful(T)]"
+    assert value(text) == [Fraction(ppv, 100), False]
+
+
+def test_a_hurdle_asks_for_no_rates_that_the_dependence_rules_out():
+    text = "test T: p1=.75 p2=.40; population P=.1; test U; dependence T, U: cov1=.05 cov2=.05; hurdle T then U"
+    assert "will never be better" in words(text)
+
+
+def test_a_verdict_names_an_action_that_is_cheaper_with_no_test():
+    text = "test A: p1=.9 p2=.1 cost=1; population P=.3; costs fp=100 fn=100; action refer: positives={0} negatives={0}"
+    assert "end everyone in refer: that costs 5" in words(text.format(5) + "; evaluate A")
+    assert "refer" not in words(text.format(12) + "; evaluate A")

@@ -1,6 +1,6 @@
 """Whether the figures that a paper gives for one test fit together, within the rounding of their digits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,10 +10,12 @@ from bayesdsl.symbolic.formula import (
     UNIT,
     Number,
     Ranged,
+    Symbol,
     Truth,
     all_of,
     compare,
     divide,
+    minimum,
     substitute,
     symbol_of,
     symbols_in,
@@ -38,6 +40,9 @@ _QUOTIENTS: dict[str, tuple[Number, Number]] = {
 }
 
 
+_NEAR_ENOUGH = Fraction(1, 20)  # Of a figure, or of its complement if that is less.
+
+
 class Printed(NamedTuple):
     name: str
     value: Number
@@ -55,6 +60,11 @@ class Printed(NamedTuple):
     def fits(self) -> Truth:
         return self.between(self.value - self.rounding, self.value + self.rounding)
 
+    def is_far_from(self, point: Mapping[Ranged, Number]) -> bool:
+        size = self.value if self.name.startswith("lr_") else minimum(self.value, 1 - self.value)
+        reach = self.rounding + (ZERO if is_infinite(size) else size * _NEAR_ENOUGH)
+        return substitute(self.between(self.value - reach, self.value + reach), point) is not True
+
     def in_words(self, value: Real, extra_digits: int = 0) -> str:
         """In the figure's own style."""
         if is_infinite(value):
@@ -64,8 +74,12 @@ class Printed(NamedTuple):
         return written(near * 100) + "%" if is_percent else written(near)
 
 
+def _fitting_point(condition: Truth) -> dict[Symbol, Number] | None:
+    return solver.example(condition, lambda truth: truth is True)
+
+
 def _can_hold(condition: Truth) -> bool:
-    return solver.example(condition, lambda truth: truth is True) is not None
+    return _fitting_point(condition) is not None
 
 
 def check_agreement(figures: Sequence[Printed], p1: Number, p2: Number, share: Number) -> None:
@@ -84,6 +98,23 @@ def check_agreement(figures: Sequence[Printed], p1: Number, p2: Number, share: N
             continue
         sources = listed(each.field.span.text for each in figures[:place])
         raise BayesError(f"{figure.field.key.span.text} disagrees with {sources}", hint, figure.field.span)
+
+
+def rates_that_fit(figures: Sequence[Printed], p1: Number, p2: Number, share: Number) -> tuple[Number, Number]:
+    """The rates as given, unless their rounding puts another figure far out, as a specificity of 100% does a ppv.
+
+    They are then moved, within that rounding, to rates that fit every figure: if possible only one of them.
+    """
+    point = {_P1: p1, _P2: p2, _SHARE: share}
+    far = [] if symbols_in(p1, p2, *(each.value for each in figures)) else [x for x in figures if x.is_far_from(point)]
+    if not far:
+        return p1, p2
+    fitting = all_of(each.fits for each in figures)
+    exact = all_of([far[0].between(far[0].value, far[0].value), compare("==", _SHARE, share)])
+    keeping = [compare("==", rate, point[rate]) for rate in (_P1, _P2)]
+    wishes = [*(all_of([exact, each]) for each in keeping), *keeping, True]
+    found = next(filter(None, (_fitting_point(all_of([fitting, wish])) for wish in wishes)), {})
+    return found.get(_P1, p1), found.get(_P2, p2)
 
 
 def _what_is_allowed(figure: Printed, implied: Real, others: Truth) -> str:

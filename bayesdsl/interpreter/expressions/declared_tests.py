@@ -21,6 +21,7 @@ from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.model.statistics.rates import Count, Rate, count_behind, sample_share
 from bayesdsl.model.vocabulary import Declaration
 from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Number, absolute, compare, divide
+from bayesdsl.symbolic.rounding import percent
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Undefined
 from bayesdsl.syntax.ast import Chain, Field, StatementKind
 from bayesdsl.syntax.published import rounding_of
@@ -180,22 +181,33 @@ def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
         table = _as_one_table(name, fields, p1, p2) if fields.scope.mode.sampling else None
         p1, p2 = table or (checks.kept_within(p1, UNIT), checks.kept_within(p2, UNIT))
     if len(claims) > len(used):
-        _check_others(name, fields, [*used, *(claim for claim in claims if claim not in used)], p1, p2)
+        return _in_agreement(name, fields, [*used, *(claim for claim in claims if claim not in used)], p1, p2)
     return p1, p2
 
 
-def _check_others(name: str, fields: Fields, claims: Sequence[_Claim], p1: Number | None, p2: Number | None) -> None:
-    from bayesdsl.interpreter.expressions.agreement import Printed, check_agreement
+def _in_agreement(
+    name: str, fields: Fields, claims: Sequence[_Claim], p1: Number | None, p2: Number | None
+) -> tuple[Number | None, Number | None]:
+    from bayesdsl.interpreter.expressions.agreement import Printed, check_agreement, rates_that_fit
 
     def printed(about: str, value: Number, field: Field) -> Printed:
         is_a_cell = field.key.span.text.casefold() in chain(*CELLS)
-        return Printed(about, as_observed(value), ZERO if is_a_cell else rounding_of(field.value), field)
+        is_exact = is_a_cell or (not about.startswith("lr_") and field.value.span.text in ("0", "1"))
+        return Printed(about, as_observed(value), ZERO if is_exact else rounding_of(field.value), field)
 
     figures = [printed(*claim.as_given, claim.field) for claim in claims]
     if "sample_P" in fields:
         figures.insert(0, printed("sample_P", _share(name, fields, "sample_P"), fields.given["sample_P"]))
-    rates = (HALF if each is None else as_observed(each) for each in (p1, p2))
-    check_agreement(figures, next(rates), next(rates), figures[0].value if "sample_P" in fields else HALF)
+    first, second = (HALF if each is None else as_observed(each) for each in (p1, p2))
+    share = figures[0].value if "sample_P" in fields else HALF
+    check_agreement(figures, first, second, share)
+    if p1 is None or p2 is None or (fitting := rates_that_fit(figures, first, second, share)) == (first, second):
+        return p1, p2
+    fields.scope.provenance.note(
+        f"To fit all its figures within their rounding, {name} is taken to have a sensitivity of "
+        f"{percent(fitting[0], 6)} and a specificity of {percent(1 - fitting[1], 6)}."
+    )
+    return checks.kept_within(p1 + (fitting[0] - first), UNIT), checks.kept_within(p2 + (fitting[1] - second), UNIT)
 
 
 def _solved(known: dict[str, Number]) -> tuple[Number | None, Number | None]:

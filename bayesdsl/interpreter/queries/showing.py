@@ -14,7 +14,7 @@ from bayesdsl.interpreter.scopes.values import (
 from bayesdsl.model.performance import Performance
 from bayesdsl.reports.subject import TestSubject
 from bayesdsl.reports.values import value_report
-from bayesdsl.syntax.ast import Literal, StatementKind, text_of
+from bayesdsl.syntax.ast import Literal, Scoped, StatementKind, text_of
 
 
 def show(execution: Execution) -> Answer:
@@ -25,6 +25,10 @@ def show(execution: Execution) -> Answer:
     if isinstance(value, DataSet):
         return value.summary()
     label = "" if isinstance(execution.subject, Literal) else text_of(execution.query)
+    if (
+        isinstance(execution.subject, Scoped) and execution.subject.overrides.by
+    ):  # The table's first column says by what.
+        label = text_of(execution.subject.body)
     return value_report(showable(value, execution.subject.span), label, execution.provenance)
 
 

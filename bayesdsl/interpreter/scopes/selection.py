@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TypeVar
 
 from bayesdsl import limits, progress
+from bayesdsl.answers import Advice
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.scopes.scope import Deferred, Mode, Scope, check_rows_read
 from bayesdsl.interpreter.scopes.values import SCALE, TEST, Failed, Items, Kind, Value, heading_of, where_possible
@@ -109,7 +110,7 @@ def for_each_group(
             found = work(scope.on_rows(group[1]), rest)
         check_rows_read(files, traces)
         for trace in traces:
-            if isinstance(trace, Note):
+            if isinstance(trace, Note) and not isinstance(trace, Advice):
                 notes.setdefault(trace, []).append(group[0])
             else:
                 scope.provenance.leave(trace)
@@ -133,4 +134,5 @@ def _note_by_group(notes: Mapping[Note, Sequence[str]], answered: int, provenanc
     for note, labels in own[: limits.NOTES_BY_ROW]:
         provenance.note(f"For {some_labels(labels)}: {note.text}")
     if len(own) > limits.NOTES_BY_ROW:
-        provenance.note("Other notes differ by group; ask about one group, with among, to see its own.")
+        provenance.note("Other notes differ by group.")
+        provenance.leave(Advice("To see one group's own, ask about it with among."))

@@ -18,6 +18,7 @@ from bayesdsl.model.plans.situation import Dependence, FreeEvents, Subgroup
 from bayesdsl.model.population import BASE_RATE, PEOPLE, Action, Costs
 from bayesdsl.model.provenance import BaseRateRead, Given
 from bayesdsl.model.statistics.estimates import as_observed
+from bayesdsl.reports.yardsticks import WEIGH_THEM
 from bayesdsl.symbolic.formula import (
     REALS,
     Domain,
@@ -150,9 +151,8 @@ def costs_in(scope: Scope) -> Costs:
             amounts[name] = scope.read(Slot("costs", name), amounts[name] if value is None else value)
     unset = [words for name, words in (("fp", "a false alarm"), ("fn", "a miss")) if name not in amounts]
     if not amounts:
-        scope.provenance.note(
-            "No costs are declared, so each error costs 1. To weigh them, write for example: costs fp=1 fn=10"
-        )
+        scope.provenance.note("No costs are declared, so each error costs 1.")
+        scope.provenance.leave(WEIGH_THEM)
         return Costs(others=costs_of_actions(scope))
     scope.provenance.note(f"The cost of {listed(unset, 'or')} is not given, so it is 1." if unset else "")
     tp, fn, fp, tn = map(amounts.get, COST_FIELDS, (ZERO, ONE, ONE, ZERO))

@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 
 from bayesdsl.errors import BayesError, listed
+from bayesdsl.model.overlap import SomePeople
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.samples.measurements import DetectionLimit, Measurement, as_read
-from bayesdsl.model.statistics.people import SomePeople
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Array, Real, to_float

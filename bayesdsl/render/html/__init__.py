@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape, unescape
 
 from bayesdsl.answers import Amount, Answer, Block, Paragraph, Role, Table, relabelled
+from bayesdsl.frontends.repl.highlighting import STYLE
 from bayesdsl.render import svg
 from bayesdsl.render.html import styles
 from bayesdsl.render.html.mathematics import Breakable, elements, width_of_math
@@ -14,8 +15,6 @@ from bayesdsl.render.report import Changes, Part, Report, ReportFormat, Written
 from bayesdsl.render.terminal import Terminal
 from bayesdsl.source import Source
 from bayesdsl.syntax.prose import Passage, text_without_comments
-
-STYLE = styles.ANSWERS
 
 _FORMULA = re.compile("<math[^>]*>(.*?)</math>")
 
@@ -68,7 +67,7 @@ def _block(block: Block, inliner: Inliner, most_rows: int | None = None) -> Iter
 
 def style_sheet() -> str:
     """For `answer_html`. It touches nothing outside the answers, and takes the colours of the page."""
-    return STYLE
+    return styles.ANSWERS
 
 
 def fragment(answer: Answer, most_rows: int | None = None) -> Iterator[str]:
@@ -118,7 +117,7 @@ class HtmlFormat(ReportFormat):
         title = inliner.words(report.title or "bayesdsl report")
         yield '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        yield f'<title>{title}</title><style>{styles.PAGE}{STYLE}</style></head><body class="bayesdsl">'
+        yield f'<title>{title}</title><style>{styles.PAGE}{styles.ANSWERS}</style></head><body class="bayesdsl">'
         yield f"<h1>{title}</h1>"
         yield from map(_part, report.preface)
         yield from _block(inputs, inliner) if (inputs := report.inputs) else ()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from bayesdsl import limits, solver
-from bayesdsl.answers import Amount, Answer, AnswerKind, Inline, Paragraph, Table, lead, phrase
+from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Inline, Paragraph, Table, lead, phrase
 from bayesdsl.errors import BayesError, Undecided, listed
 from bayesdsl.model.decisions.envelope import Exact, Option, envelope
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE, saving
@@ -27,7 +27,7 @@ from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined
 
 CUT = symbol("the cut", REALS)
 _SOME_BASE_RATES = [Fraction(percent, 100) for percent in (1, 5, 10, 25, 50, 75, 90, 99)]
-_OPTIMISM = "A cut does less well on new people than on those that it was chosen for; validate says by how much."
+_OPTIMISM = "A cut does less well on new people than on those that it was chosen for."
 
 
 def best_cut(scale: Scale, situation: Situation) -> Optimum | None:
@@ -47,6 +47,7 @@ def _doubt(
 
     if rests_on_counts(views.provenance, margins):
         views.provenance.note(_OPTIMISM)
+        views.provenance.leave(Advice("To see by how much, use validate."))
     return doubt(views.provenance, margins, "whether it beats no test", scale.distinct_cuts())
 
 
@@ -56,7 +57,10 @@ def _at_this_base_rate(views: Views[Scale], scale: Scale, situation: Situation) 
     if isinstance(advantage, Undefined):
         return [f"There is no verdict on {scale.name}: {advantage.reason}."]
     if others := [each.name for each in symbols_in(advantage) if each is not CUT]:
-        return [f"Which cut on {scale.name} is best depends on {listed(others)}. For P, ask: breakeven {scale.name}"]
+        return [
+            f"Which cut on {scale.name} is best depends on {listed(others)}. ",
+            Advice(f"For P, ask: breakeven {scale.name}"),
+        ]
     try:
         best = best_cut(scale, situation)
     except Undecided as error:
@@ -76,7 +80,7 @@ def _at_this_base_rate(views: Views[Scale], scale: Scale, situation: Situation) 
 
 def scale_verdict(views: Views[Scale]) -> Paragraph:
     scale, situation = views.seen(AS_ASKED)
-    views.provenance.note(yardstick_in(situation).caveat)
+    yardstick_in(situation).leave_caveat(views.provenance)
     return lead(direction_warning(scale, situation), _at_this_base_rate(views, scale, situation))
 
 

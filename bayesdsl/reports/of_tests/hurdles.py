@@ -28,7 +28,7 @@ from bayesdsl.reports.phrases import amount, measured, shown
 from bayesdsl.reports.subject import TestSubject
 from bayesdsl.reports.yardsticks import BY_ERRORS
 from bayesdsl.solver.results import Range
-from bayesdsl.symbolic.formula import Number, Truth, has_unknowns, substitute, symbols_in, total
+from bayesdsl.symbolic.formula import Number, Truth, all_of, has_unknowns, substitute, symbols_in, total
 from bayesdsl.symbolic.rounding import percent
 from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined
 
@@ -116,6 +116,7 @@ def _requirement(subject: TestSubject) -> list[Paragraph]:
     if BASE_RATE in symbols_in(condition) or not has_unknowns(condition):
         return []
     owners = listed(dict.fromkeys(x.test if isinstance(x, RateSymbol) else x.name for x in symbols_in(condition)))
+    condition = all_of([subject.provenance.traces.constraint, condition])  # Rates must also be possible.
     needed, aim = solver.simplified(condition), f"be {subject.yardstick.standings[0]}"
     if isinstance(needed, bool):
         return [say(f"Whatever the rates of {owners}, {subject.name} will {'' if needed else 'never '}{aim}.")]
