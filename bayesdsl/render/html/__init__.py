@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape, unescape
 
 from bayesdsl.answers import Amount, Answer, Block, Paragraph, Role, Table, relabelled
-from bayesdsl.frontends.repl.highlighting import STYLE
 from bayesdsl.render import svg
 from bayesdsl.render.html import styles
 from bayesdsl.render.html.mathematics import Breakable, elements, width_of_math
