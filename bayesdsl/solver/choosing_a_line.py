@@ -10,10 +10,30 @@ from bayesdsl.solver.cad.cells import Cell, Line, Point
 from bayesdsl.solver.cad.exact_line import ExactLine
 from bayesdsl.solver.cad.space import Space, is_transcendental, parts_where
 from bayesdsl.solver.results import Interval
-from bayesdsl.symbolic.formula import Formula, Number, Symbol, symbols_in
+from bayesdsl.symbolic.formula import Condition, Formula, Number, Symbol, Truth, symbols_in
 from bayesdsl.symbolic.functions import phi, sqrt
+from bayesdsl.symbolic.scalars import is_infinite
+from bayesdsl.symbolic.step_functions import most_pieces
 
 Result = TypeVar("Result")
+
+
+def check_pieces(*values: object) -> None:
+    """For work that walks through every piece."""
+    if most_pieces(*values) > limits.PIECES_WALKED:
+        raise Undecided("the quota's edge passes too many scores; band the scale, or use sweep")
+
+
+def with_few_pieces(condition: Truth, variable: Symbol) -> Truth:
+    """The same condition, which has no other unknowns, in a form that is quick to walk along."""
+    if not isinstance(condition, Condition) or most_pieces(condition) <= limits.PIECES_UNSCREENED:
+        return condition
+    from bayesdsl.solver.numeric.screening import screened
+
+    if not any(map(is_infinite, variable.domain)) and (found := screened(condition, variable)) is not None:
+        return found
+    check_pieces(condition)
+    return condition
 
 
 def along_one(variable: Symbol, values: Sequence[object], job: Callable[[Line], Result], closed: bool = True) -> Result:
@@ -45,6 +65,7 @@ def along_one(variable: Symbol, values: Sequence[object], job: Callable[[Line], 
 
 def with_parameters(variable: Symbol, values: Sequence[object], closed: Collection[Symbol] = ()) -> Space:
     """The variable reaches the ends of its domain, and so do ranges and any other unknowns that are `closed`."""
+    check_pieces(*values)
     is_inverted = any(variable in atom.symbols for atom in parts_where(is_transcendental, values))
     return Space(
         [variable, *values],

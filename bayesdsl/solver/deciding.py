@@ -12,7 +12,7 @@ from bayesdsl.solver.cad.cells import Line
 from bayesdsl.solver.cad.evaluator import Evaluator
 from bayesdsl.solver.cad.regions import Regions
 from bayesdsl.solver.cad.space import Space, scattered_points
-from bayesdsl.solver.choosing_a_line import along_one, needing_values
+from bayesdsl.solver.choosing_a_line import along_one, needing_values, with_few_pieces
 from bayesdsl.solver.results import Stack
 from bayesdsl.solver.simplifying.cases import cases_of
 from bayesdsl.solver.simplifying.shortness import length
@@ -37,6 +37,8 @@ def find(
     """
     values = [condition, assuming]
     symbols = symbols_in(*values)
+    if len(symbols) == 1:
+        condition = with_few_pieces(condition, symbols[0])
 
     def is_found(evaluator: Evaluator) -> bool:
         return evaluator.holds(assuming) and wanted(evaluator.truth(condition))

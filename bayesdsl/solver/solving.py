@@ -8,7 +8,7 @@ from bayesdsl.solver.cad.evaluator import Evaluator
 from bayesdsl.solver.cad.parametric_line import Algebraic, AtRoot
 from bayesdsl.solver.cad.quantities import Ratio
 from bayesdsl.solver.cad.regions import Regions, SignOf
-from bayesdsl.solver.choosing_a_line import along_one, interval, needing_values, with_parameters
+from bayesdsl.solver.choosing_a_line import along_one, interval, needing_values, with_few_pieces, with_parameters
 from bayesdsl.solver.inverting import line_with_parameters
 from bayesdsl.solver.results import Case, Interval, Solution
 from bayesdsl.solver.simplifying.cases import cases_of
@@ -20,7 +20,8 @@ def solve(condition: Truth, variable: Symbol, assuming: Truth = True, closed: Co
     try:
         if symbols_in(condition, assuming, variable) != [variable]:
             return Solution(variable, tuple(_with_parameters(condition, variable, assuming, closed)), assuming)
-        intervals = along_one(variable, [condition], lambda line: _intervals(line, condition))
+        walked = with_few_pieces(condition, variable)
+        intervals = along_one(variable, [walked], lambda line: _intervals(line, walked))
     except Undecided as error:
         raise needing_values(error, variable, [condition]) from error
     return Solution(variable, (Case(True, intervals),) if intervals else ())

@@ -14,15 +14,17 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.functions import log
 from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined
+from bayesdsl.symbolic.step_functions import Place, Rank, Share, steps_in
 
 
-def derivative(value: Number, variable: Symbol) -> Number:
-    """The slope in one variable. At a kink it is the slope on one side."""
+def derivative(value: Number, variable: Symbol, between_steps: bool = False) -> Number:
+    """The slope in one variable. At a kink it is the slope on one side. A jump spoils it, unless `between_steps`."""
     if not isinstance(value, Formula):
         return ZERO
     slopes: dict[object, Number] = {variable: ONE}
     for node in value.parts():
-        if isinstance(node, Formula) and node.args and variable in node.symbols:
+        is_flat = between_steps and isinstance(node.op, Place | Share) and not steps_in(Rank, node)
+        if isinstance(node, Formula) and node.args and variable in node.symbols and not is_flat:
             slopes[node] = _slope(node, [slopes.get(arg, ZERO) for arg in node.args])
     return slopes.get(value, ZERO)
 

@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from bayesdsl.symbolic.formula import UNIT, Function, Node, Number
-from bayesdsl.symbolic.scalars import ZERO_OVER_ZERO, Real, Scalar, Undefined, as_typed, is_infinite, to_float
+from bayesdsl.symbolic.formula import UNIT, Formula, Function, Node, Number
+from bayesdsl.symbolic.scalars import INF, ZERO_OVER_ZERO, Real, Scalar, Undefined, as_typed, is_infinite, to_float
 
 
-class Rank(Function):
+class Place(Function):
     """How many of the sorted, distinct `points` are below x, or with `inclusive` at or below it.
 
     `exact` holds the points as fractions where floats cannot. With `only_at_points`, the rank is undefined
     between one point and the next.
     """
-
-    name = "the cut "
 
     def __init__(self, points: Any, inclusive: bool, exact: Sequence[Real] | None, only_at_points: bool) -> None:
         self.points = points
@@ -51,6 +49,30 @@ class Rank(Function):
         return numpy.where(numpy.isinf(x), len(self.points) * (x > 0), ranks)
 
 
+class Rank(Place):
+    """The place of a cut among a scale's scores or edges."""
+
+    name = "the cut "
+
+    def __call__(self, x: Number) -> Number:
+        if isinstance(x, Formula) and isinstance(x.op, PointAt) and x.op.rank is self:
+            rank: Number = x.args[0]
+            return rank
+        return super().__call__(x)
+
+
+class PointAt(Function):
+    """The lowest score at a rank or above, so the cut that has that rank."""
+
+    name = "the score at "
+
+    def __init__(self, rank: Rank) -> None:
+        self.rank = rank
+
+    def of_number(self, x: Real) -> Scalar:
+        return self.rank.point(int(x)) if x < len(self.rank.points) else INF
+
+
 class Share(Function):
     """`counts[rank]` out of `whole`. A share of no one is `empty`."""
 
@@ -79,3 +101,9 @@ class Share(Function):
 def steps_in(kind: type[Function], *values: object) -> list[Node]:
     parts = (part for value in values if isinstance(value, Node) for part in value.parts())
     return list(dict.fromkeys(part for part in parts if isinstance(part.op, kind)))
+
+
+def most_pieces(*values: object) -> int:
+    """Of any function in these that moves in steps, other than a cut."""
+    steps = (step.op for step in steps_in(Place, *values))
+    return max((len(x.points) for x in steps if isinstance(x, Place) and not isinstance(x, Rank)), default=0)

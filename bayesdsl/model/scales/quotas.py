@@ -27,11 +27,16 @@ class Region(NamedTuple):
     p2: Number
 
 
+def share_taken(room: Number, size: Number) -> Number:
+    """Of a region, when so much of the quota is left."""
+    return ZERO if size == 0 else maximum(ZERO, minimum(ONE, divide(room, size)))
+
+
 def _shares_taken(regions: Sequence[Region], quota: Number, prevalence: Number) -> Iterator[Number]:
     taken: Number = ZERO
     for region in regions:
         size = prevalence * region.p1 + (1 - prevalence) * region.p2
-        yield ZERO if size == 0 else maximum(ZERO, minimum(ONE, divide(quota - taken, size)))
+        yield share_taken(quota - taken, size)
         taken += size
 
 

@@ -22,7 +22,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.functions import phi, sqrt
 from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Undefined, as_typed, is_infinite, sign
-from bayesdsl.symbolic.step_functions import Rank
+from bayesdsl.symbolic.step_functions import Place
 
 Extended = Quantity | float  # The floats are the two infinities.
 Outcome = Extended | Undefined
@@ -133,7 +133,7 @@ class Evaluator:
             operands.append(operand)
         a, b = operands[0], operands[-1]
         match node.op:
-            case Rank() as rank:
+            case Place() as rank:
                 return self._rank(rank, a)
             case Multivariate():
                 return self._atom(node)
@@ -189,7 +189,7 @@ class Evaluator:
             return self._remembered(quantities.subtract, self._remembered(Ratio, self.space, ONE), self._atom(mirror))
         return self._atom(node)
 
-    def _rank(self, rank: Rank, x: Extended) -> Outcome:
+    def _rank(self, rank: Place, x: Extended) -> Outcome:
         if isinstance(x, float):
             return self.value(rank(x))
 

@@ -27,7 +27,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.functions import sqrt
 from bayesdsl.symbolic.scalars import ONE, as_typed, compare, is_infinite, simplest_near
-from bayesdsl.symbolic.step_functions import Rank, Share
+from bayesdsl.symbolic.step_functions import Place, Share
 
 SAMPLES = 96
 
@@ -42,7 +42,7 @@ def is_transcendental(node: Node) -> bool:
     if node.op == "^":
         exponent = whole_exponent(node)
         return exponent is None or abs(exponent) > limits.DEGREE
-    return isinstance(node.op, Function) and node.op is not sqrt and not isinstance(node.op, Rank | Share)
+    return isinstance(node.op, Function) and node.op is not sqrt and not isinstance(node.op, Place | Share)
 
 
 def parts_where(test: Callable[[Node], bool], values: Iterable[object]) -> list[Any]:

@@ -10,14 +10,25 @@ import numpy as np
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import RELATIONS, Function, Multivariate, Node, fold
 from bayesdsl.symbolic.scalars import to_float
-from bayesdsl.symbolic.step_functions import Rank
+from bayesdsl.symbolic.step_functions import Place
 
 Bounds = tuple[Any, Any]  # Both are NaN where the formula is undefined throughout the box.
 
 
 def enclose(value: object, boxes: Mapping[Any, Bounds]) -> Bounds:
     with np.errstate(all="ignore"):
-        return fold(value, _combine, lambda x: (np.float64(to_float(x)),) * 2, boxes)
+        return fold(value, _combine, _constant, boxes)
+
+
+def enclose_parts(value: Node, boxes: Mapping[Any, Bounds]) -> dict[Node, Bounds]:
+    found = dict(boxes)
+    with np.errstate(all="ignore"):
+        fold(value, lambda node, args: found.setdefault(node, _combine(node, args)), _constant, boxes)
+    return found
+
+
+def _constant(x: Any) -> Bounds:
+    return (np.float64(to_float(x)),) * 2
 
 
 def _outward(low: Any, high: Any) -> Bounds:
@@ -44,7 +55,7 @@ def _hull(*values: Any) -> Bounds:
 def _combine(node: Node, args: list[Bounds]) -> Bounds:
     (a, b), (c, d) = args[0], args[-1]
     match node.op:
-        case Rank() as rank:
+        case Place() as rank:
             return rank.points.searchsorted(a).astype(float), rank.points.searchsorted(b, side="right").astype(float)
         case Multivariate() as function:
             return float(function.values.lower), float(function.values.upper)
