@@ -27,6 +27,7 @@ from bayesdsl.answers import (
 from bayesdsl.model.provenance import Note
 from bayesdsl.render.inline import Inliner
 from bayesdsl.render.terminal import Terminal
+from bayesdsl.reports.long_tables import ColumnRows, Labels, Numbers, Run, Truths, decimals, mended
 from bayesdsl.reports.phrases import Depends
 from bayesdsl.reports.solutions import interval_record
 from bayesdsl.solver.results import Range
@@ -170,7 +171,7 @@ class CsvFormat:
     def answer(self, answer: Answer) -> Iterator[str]:
         tables = list(tables_of(answer))
         for table in tables:
-            yield from self._table(list(table.headers), progress.tracked(table.rows, "writing the table"))
+            yield from self._table(list(table.headers), table.rows)
         if not tables:
             inliner, value = Inliner(), answer.facts.get(ITSELF)
             words = " ".join(
@@ -187,12 +188,15 @@ class CsvFormat:
     def closing(self) -> Iterator[str]:
         yield from ()
 
-    def _table(self, headers: Sequence[str], rows: Iterable[Sequence[Inline | None]]) -> Iterator[str]:
+    def _table(self, headers: Sequence[str], rows: Sequence[Sequence[Inline | None]]) -> Iterator[str]:
         if headers is not self._headers:
             yield from ([""] if self._headers is not None else [])
             yield _line(headers)
         self._headers = headers
-        yield from map(_line, rows)
+        if isinstance(rows, ColumnRows):
+            yield from ("\n".join(_lines(rows.run(span), rows)) for span in rows.spans())
+        else:
+            yield from map(_line, progress.tracked(rows, "writing the table"))
 
 
 _ANSWERS = ["line", "statement", "value", "answer", "notes"]
@@ -202,3 +206,17 @@ def _line(cells: Iterable[Inline | None]) -> str:
     output = io.StringIO()
     csv.writer(output).writerow(map(_cell, cells))
     return output.getvalue().removesuffix("\r\n")
+
+
+def _column(column: Numbers | Truths | Labels) -> Iterable[str]:
+    if isinstance(column, Truths):
+        return map([_cell(Math(False)), _cell(Math(True))].__getitem__, column.values.tolist())
+    if isinstance(column, Labels):
+        before, _, after = _line([column.stem + "0"]).rpartition("0")
+        return [before + number + after for number in column.numbers]
+    return decimals(column.values.floats())
+
+
+def _lines(run: Run, rows: ColumnRows) -> list[str]:
+    lines = list(map(",".join, zip(*map(_column, run.columns), strict=True)))
+    return mended(lines, run, lambda place: _line(rows[place]))

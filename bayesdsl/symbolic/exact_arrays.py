@@ -28,10 +28,10 @@ def _reach(x: Whole) -> int:
 
 def _combined(operation: Callable[[Whole, Whole], Whole], a: Whole, b: Whole) -> Whole:
     """For sums and products."""
-    reach = operation(_reach(a) + 1, _reach(b) + 1)
-    if reach > _LONGEST:
-        raise NotExact
-    return operation(a, b) if reach < _MACHINE_WORD else operation(_long(a), _long(b))
+    is_long = any(isinstance(each, np.ndarray) and each.dtype == object for each in (a, b))
+    if is_long or operation(_reach(a) + 1, _reach(b) + 1) >= _MACHINE_WORD:
+        return operation(_long(a), _long(b))
+    return operation(a, b)
 
 
 def _long(x: Whole) -> Whole:
@@ -42,7 +42,9 @@ def _times(a: Whole, b: Whole) -> Whole:
     return a if isinstance(b, int) and b == 1 else _combined(operator.mul, a, b)
 
 
-def _either(truth: Array, a: Whole, b: Whole) -> Whole:
+def _either(truth: Any, a: Whole, b: Whole) -> Whole:
+    if not np.ndim(truth):
+        return a if truth else b
     kind = np.int64 if max(_reach(a), _reach(b)) < _MACHINE_WORD else object
     return np.where(truth, np.asarray(a, kind), np.asarray(b, kind))
 
@@ -59,19 +61,24 @@ class Ratios(NamedTuple):
         if len(ratios) < len(numbers) or (unit := math.lcm(*{bottom for _, bottom in ratios})) > _LONGEST:
             raise NotExact
         tops = np.array([top * (unit // bottom) for top, bottom in ratios], object)
-        return Ratios(tops.astype(np.int64) if _reach(tops) < _MACHINE_WORD else tops, unit)
+        found: Ratios = _checked(Ratios(tops.astype(np.int64) if _reach(tops) < _MACHINE_WORD else tops, unit))
+        return found
 
     def spread_over(self, size: int) -> "Ratios":
         """With an array for its top, even if all rows are alike."""
-        return self._replace(top=_either(np.ones(size, bool), self.top, 0)) if isinstance(self.top, int) else self
+        return self if np.ndim(self.top) else self._replace(top=_either(np.ones(size, bool), self.top, 0))
+
+    def at(self, rows: Array) -> "Ratios":
+        return Ratios(*(each if isinstance(each, int) else each[rows] for each in self))
+
+    def differs_from(self, other: "Ratios") -> Array:
+        return np.asarray(_holds(RELATIONS["!="], self, other))
 
     def fractions(self) -> list[Fraction]:
         return list(map(Fraction, *(each.tolist() for each in np.broadcast_arrays(_long(self.top), self.bottom))))
 
     def floats(self) -> Array:
         """Correctly rounded."""
-        if max(map(_reach, self)) > _LONGEST:
-            raise NotExact
         is_short = max(map(_reach, self)) <= _EXACT_IN_A_FLOAT
         return np.asarray(self.top / self.bottom if is_short else _long(self.top) / _long(self.bottom), float)
 
@@ -109,6 +116,12 @@ def _picked(truth: Any, a: Ratios, b: Ratios) -> Ratios:
     return Ratios(*(_either(truth, x, y) for x, y in zip(a, b, strict=True)))
 
 
+def _checked(found: Any) -> Any:
+    if isinstance(found, Ratios) and max(map(_reach, found)) > _LONGEST:
+        raise NotExact
+    return found
+
+
 def evaluate(value: object, given: Mapping[Any, Ratios], left_out: Array) -> Any:
     """`Ratios`, or truths for a condition. It marks in `left_out` the rows that meet anything infinite or undefined."""
 
@@ -136,7 +149,7 @@ def evaluate(value: object, given: Mapping[Any, Ratios], left_out: Array) -> Any
                     return Ratios(top, bottom)
                 return _picked(bottom < 0, Ratios(-top, -bottom), Ratios(top, _either(bottom == 0, 1, bottom)))
             case "^" if isinstance(node.args[1], Fraction) and b.bottom == 1 and 0 < b.top <= _LONGEST.bit_length():
-                return reduce(_product, [a] * b.top)
+                return reduce(lambda so_far, base: _checked(_product(so_far, base)), [a] * b.top)
             case "negative":
                 return _negative(a)
             case "abs":
@@ -151,7 +164,7 @@ def evaluate(value: object, given: Mapping[Any, Ratios], left_out: Array) -> Any
             raise NotExact
         return _holds(RELATIONS[node.relation], a, b)
 
-    found: Any = fold(value, combine, constant, given)
+    found: Any = fold(value, lambda node, args: _checked(combine(node, args)), lambda x: _checked(constant(x)), given)
     if isinstance(found, Undefined):
         raise NotExact
-    return found.spread_over(len(left_out)) if isinstance(found, Ratios) else found
+    return found.spread_over(len(left_out)) if isinstance(found, Ratios) else np.broadcast_to(found, len(left_out))

@@ -5,37 +5,81 @@ from contextlib import suppress
 from itertools import islice
 
 from bayesdsl import limits, progress
+from bayesdsl.answers import Amount, Inline, LazyRows
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.questions.variables import Variable, check_involved, settings_at
 from bayesdsl.interpreter.scopes.values import NUMBER, TRUTH, Value
 from bayesdsl.model.provenance import Constraint, Note
-from bayesdsl.symbolic.formula import compiled, symbols_in
-from bayesdsl.symbolic.scalars import Real
+from bayesdsl.reports.long_tables import MANY_ROWS, Column, ColumnRows, Row, column_of
+from bayesdsl.symbolic.formula import Function, Node, compiled, is_rounded, symbols_in
+from bayesdsl.symbolic.scalars import Array, Real
 from bayesdsl.symbolic.step_functions import Rank, steps_in
 
 _FEW_VALUES = 30  # For so few, working each out alone is the quicker way.
+_TASK = "working out the rows"
+
+
+class _Computed(LazyRows[Sequence[Value]]):
+    """The subjects as `formulas` in the variable."""
+
+    def __init__(self, first: Sequence[Value], formulas: Sequence[Value], variable: Variable) -> None:
+        values, columns = variable.values or (), [compiled(each, variable.symbol) for each in formulas]
+        super().__init__(len(values), lambda place: [column(values[place]) for column in columns] if place else first)
+        self.formulas = formulas
 
 
 def tabulate(question: Question, variable: Variable) -> list[Sequence[Value]]:
     """A row of the subjects' values for each value of the variable."""
+    return list(progress.tracked(_rows(question, variable), _TASK))
+
+
+def sweep_rows(question: Question, variable: Variable, shown: Callable[[Value], Inline]) -> Sequence[Row]:
+    """Each value of the variable, and then the subjects'. Plain arithmetic cannot fail, so it waits to be read."""
+    rows, values = _rows(question, variable), variable.values or ()
+
+    def row(place: int) -> Row:
+        return [Amount(values[place]), *map(shown, rows[place])]
+
+    if len(rows) < MANY_ROWS or not isinstance(rows, _Computed) or not all(map(_is_arithmetic, rows.formulas)):
+        return list(map(row, progress.tracked(range(len(rows)), _TASK)))
+    formulas = [variable.symbol, *rows.formulas]
+
+    def columns(places: range, left_out: Array) -> list[Column]:
+        from bayesdsl.symbolic.exact_arrays import Ratios
+
+        given = {variable.symbol: Ratios.of(values[places.start : places.stop])}
+        return [column_of(each, given, left_out) for each in formulas]
+
+    return ColumnRows(len(rows), row, columns)
+
+
+def _is_arithmetic(formula: Value) -> bool:
+    """On fractions, with no power that could leave the range of numbers."""
+
+    def is_plain(part: Node) -> bool:
+        return part.args[1] in (2, 3) if part.op == "^" else not isinstance(part.op, Function)
+
+    return not is_rounded(formula) and (not isinstance(formula, Node) or all(map(is_plain, formula.parts())))
+
+
+def _rows(question: Question, variable: Variable) -> Sequence[Sequence[Value]]:
     nodes, provenance, values = question.query.subjects, question.provenance, variable.values or ()
-    scope = question.varying(variable.settings(values[0]))
+
+    def alone(value: Real) -> Sequence[Value]:
+        return list(map(question.varying(variable.settings(value)).value, nodes))
+
     with provenance.apart() as first:
-        rows: list[Sequence[Value]] = [list(map(scope.value, nodes))]
+        rows = [alone(values[0])]
     with provenance.apart() as in_general:
-        row_at = _as_formulas(question, variable) if len(values) > _FEW_VALUES else None
+        formulas = _as_formulas(question, variable) if len(values) > _FEW_VALUES else None
     with provenance.apart() as later:
-        for value in islice(progress.tracked(values, "working out the rows"), 1, None):
-            if row_at is None:
-                rows.append(list(map(question.varying(variable.settings(value)).value, nodes)))
-            else:
-                rows.append([column(value) for column in row_at])
-    notes = in_general.of(Note) if row_at else _few_notes(first.of(Note), later.of(Note))
+        rows += [] if formulas else map(alone, islice(progress.tracked(values, _TASK), 1, None))
+    notes = in_general.of(Note) if formulas else _few_notes(first.of(Note), later.of(Note))
     for trace in [*(each for each in (*first, *later) if not isinstance(each, Note)), *notes]:
         provenance.leave(trace)
     check_involved(question, [variable], [])
-    return rows
+    return _Computed(rows[0], formulas, variable) if formulas else rows
 
 
 def _few_notes(first: list[Note], later: list[Note]) -> list[Note]:
@@ -48,12 +92,12 @@ def _few_notes(first: list[Note], later: list[Note]) -> list[Note]:
     ]
 
 
-def _as_formulas(question: Question, variable: Variable) -> list[Callable[[Real], Value]] | None:
+def _as_formulas(question: Question, variable: Variable) -> list[Value] | None:
     """Working the subjects out once, as formulas, is far quicker than once for each row, where it can be done."""
     with suppress(BayesError):  # Each row is then worked out by itself, and raises any error that is real.
         columns = list(map(question.varying(settings_at([variable])).value, question.query.subjects))
         is_plain = all(map((NUMBER | TRUTH).holds, columns)) and symbols_in(*columns) == [variable.symbol]
         on_edges = any(isinstance(step.op, Rank) and step.op.only_at_points for step in steps_in(Rank, *columns))
         if is_plain and not on_edges and not question.provenance.traces.of(Constraint):
-            return [compiled(column, variable.symbol) for column in columns]
+            return columns
     return None

@@ -10,6 +10,7 @@ from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CALL_POSITIVE
 from bayesdsl.model.scales.scale import Scale, ScoreRow, ScoreTable
+from bayesdsl.reports.long_tables import MANY_ROWS
 from bayesdsl.reports.of_scales.areas import AreaFound
 from bayesdsl.reports.of_scales.best_cuts import scale_verdict
 from bayesdsl.reports.phrases import SHARES_OF_A_GROUP, Columns, amount, base_rate, cells, interval_amount
@@ -70,7 +71,12 @@ def cuts_report(views: Views[Scale]) -> Answer:
         return [score.cut, *passing, *cells(columns, whole.with_rates(*score.cut_rates))]
 
     headers = ["Cut", *(["Pos.", "Neg."] if scores.row(0).passing else []), *columns]
-    table = Table("cuts", headers, _from_the_top(scores, row, whole, columns))
+    rows = _from_the_top(scores, row, whole, columns)
+    if isinstance(rows, LazyRows) and len(rows) >= MANY_ROWS:
+        from bayesdsl.reports.of_scales.long_cuts import by_columns
+
+        rows = by_columns(rows, scale, whole, columns)
+    table = Table("cuts", headers, rows)
     return Answer(AnswerKind.TABLE, [scale_verdict(views), table, say(_LEGEND)])
 
 
