@@ -136,6 +136,14 @@ def of_two_areas(m, n, first, second, correlation, draw):
     return Study(first - second, *with_delong("auc(D.a) - auc(D.b)", {"y": status, "a": a, "b": b}))
 
 
+def of_a_partial_area(m, n, area, spread, width, draw):
+    area = near(draw, area)
+    status, x = scores(draw, m, n, area, spread, draw.normal(size=m + n))
+    curves = f"positives=normal({norm.ppf(area) * math.hypot(1, spread)}, {spread}) negatives=normal(0, 1)"
+    ours = ask(f'data D: frame=rows outcome="y"; ci(auc(D.x, max_p2={width}))', rows={"y": status, "x": x})
+    return Study(ask(f"scale S: {curves}; auc(S, max_p2={width})"), ours, None)
+
+
 def of_a_quota(draw):
     status, x = scores(draw, 30, 100, 0.9, 1, draw.normal(size=130))
     truth = ask_once(
@@ -295,6 +303,10 @@ ROWS = [
         Row(f"`{name}` of a `pool`", f"{k} studies, spread {spread}", "", partial(of_a_review, name, k, spread))
         for name, spread in (("p1", 0.3), ("p1", 1), ("youden", 0.7))
         for k in (5, 15)
+    ),
+    *(
+        Row("partial area", "{} + {}, area {}, spread {}, to {}".format(*each), "", partial(of_a_partial_area, *each))
+        for each in ((20, 20, 0.9, 1, 0.2), (100, 100, 0.75, 1, 0.05), (25, 400, 0.9, 2, 0.1), (500, 500, 0.85, 1, 0.1))
     ),
 ]
 
