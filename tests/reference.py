@@ -5,6 +5,7 @@ A long run: python -m tests.reference 20000
 
 import random
 import sys
+from collections import Counter
 from fractions import Fraction as F
 from itertools import product
 from math import prod
@@ -19,14 +20,31 @@ def share(draw, parts=10):
     return F(draw.randint(1, parts - 1), parts)
 
 
+def _printed(rate):
+    return f"{rate * 100}% (95% CI {rate * 100 - 7}-{rate * 100 + 5})"
+
+
+# The ways to declare a test with two rates.
+FORMS = [
+    "p1={} p2={}".format,
+    lambda a, b: f"sensitivity={a * 100}% specificity={(1 - b) * 100}%",
+    lambda a, b: f"q1={1 - a} lr_positive={a / b}",
+    lambda a, b: f"tp={a * 200} fn={(1 - a) * 200} fp={b * 300} negatives=300",
+    lambda a, b: f"p1={_printed(a)}, p2={_printed(b)}",
+]
+
+
 class World:
     """Tests A and B may be dependent, G has levels, and x and y are columns of a table. Only y has gaps."""
 
     def __init__(self, draw):
         self.draw = draw
         self.rates = {name: [share(draw), share(draw)] for name in "ABC"}
-        self.is_counted = draw.random() < 0.1
-        self.prices = {name: F(draw.randint(0, 3), 10) for name in "ABCG"}
+        self.form = draw.choice([*FORMS[:3] * 6, *FORMS[3:]])
+        self.weighing = draw.choice(["", "", 'count="n"', 'weight="w"'])
+        self.has_other_site = draw.random() < 0.5
+        self.quota = share(draw)
+        self.prices = {name: F(draw.randint(0, 3), 10) for name in "ABCGY"}
         self.levels = [[draw.randint(1, 9) for _ in LEVELS] for _ in range(2)]
         self.covariances = [F(draw.randint(-1, 1), 100) for _ in range(2)] if draw.random() < 0.4 else None
         self.rows = [
@@ -50,15 +68,14 @@ class World:
         return {"P": share(self.draw, 20), "size": self.draw.randint(1, 5), "settings": settings}
 
     def script(self):
-        def rate(value):
-            return f"{int(value * 200)} of 200" if self.is_counted else value
-
         def cost(name):
             return f" cost={self.prices[name]}" if self.has_costs else ""
 
-        lines = [f"test {name}: p1={rate(a)}, p2={rate(b)}{cost(name)}" for name, (a, b) in self.rates.items()]
+        lines = [f"test {name}: {self.form(*rates)}{cost(name)}" for name, rates in self.rates.items()]
         lines.append(f"scale G: levels={LEVELS} positives={self.levels[0]} negatives={self.levels[1]}{cost('G')}")
-        lines += ['data D: frame=rows outcome="ill"', "let again = retest(C)", "action refer"]
+        lines += [f'data D: frame=rows outcome="ill" {self.weighing}', f"scale Y: score=D.y/10 + .2{cost('Y')}"]
+        lines += [f"let quota = top(G, {self.quota})"] if "lot" in self.used else []
+        lines += ["let again = retest(C)", "action refer"]
         if self.covariances:
             lines.append("dependence A, B: cov1={} cov2={}".format(*self.covariances))
         if self.has_costs:
@@ -72,8 +89,21 @@ class World:
         return "\n".join(lines)
 
     def frame(self):
-        cells = [(1 - among, x, y) for among in (0, 1) for x, y in self.rows[among]]
-        return dict(zip(("ill", "x", "y"), map(list, zip(*cells, strict=True)), strict=True))
+        people = [(1 - among, x, y, "a") for among in (0, 1) for x, y in self.rows[among]]
+        people += [(ill, 1, 1 - ill, "b") for ill in (0, 1) if self.has_other_site]
+        rows = Counter(people).items() if self.weighing else [(each, 1) for each in people]
+        cells = [(*person, count, count / 4) for person, count in rows]
+        return dict(zip(("ill", "x", "y", "site", "n", "w"), map(list, zip(*cells, strict=True)), strict=True))
+
+    def quota_edge(self):
+        """The level at which the quota fills, and the share of that level who get in."""
+        P, left = self.groups[0]["P"], self.quota
+        for level in (2, 1, 0):
+            size = sum(part * F(own[level], sum(own)) for part, own in zip((P, 1 - P), self.levels, strict=True))
+            if left <= size:
+                return level, left / size
+            left -= size
+        raise AssertionError("a quota is less than everyone")
 
     def plan(self, depth, leaves, may_refer):
         """A leaf is its text; any other plan is its operator and parts."""
@@ -105,7 +135,7 @@ class World:
         settings = group["settings"] | self.at
         a, b, c = (settings.get(f"{name}.p{among + 1}", self.rates[name][among]) for name in "ABC")
         both = a * b + (self.covariances[among] if self.covariances else 0)
-        rows = self.rows[among]
+        rows, (edge, lucky) = self.rows[among], self.quota_edge()
 
         def of_row(x, y):
             seen = [row[1] for row in rows if row[0] == x and row[1] is not None]
@@ -116,6 +146,7 @@ class World:
             "C": {1: c, 0: 1 - c},
             "again": {1: c, 0: 1 - c},
             "G": {place: F(count, sum(self.levels[among])) for place, count in enumerate(self.levels[among])},
+            "lot": {edge - 0.5: lucky, edge + 0.5: 1 - lucky},  # The level that a person must be above.
             "row": {(x, y): of_row(x, y) for x in (0, 1) for y in (0, 1)},
         } | {place: {1: each, 0: 1 - each} for place, each in enumerate(self.uptakes)}
         sources = {name: ways for name, ways in sources.items() if name in self.used or isinstance(name, int)}
@@ -131,9 +162,11 @@ LEAVES = {
     "again": ("again", lambda person: ["again"], lambda person: person["again"]),
     'G >= "mid"': ("G", lambda person: ["G"], lambda person: person["G"] >= 1),
     'G == "high"': ("G", lambda person: ["G"], lambda person: person["G"] == 2),
-    "D.x == 1 then D.y == 1": (
+    "-G > -2": ("G", lambda person: ["G"], lambda person: person["G"] == 0),
+    "quota": ("lot", lambda person: ["G"], lambda person: person["G"] > person["lot"]),
+    "D.x == 1 then Y >= .3": (
         "row",
-        lambda person: ["x", "y"][: 1 + person["row"][0]],
+        lambda person: ["x", "Y"][: 1 + person["row"][0]],
         lambda person: all(person["row"]),
     ),
 }
@@ -208,11 +241,13 @@ def expected(world, plan):
 def check(seed):
     draw = random.Random(seed)
     world, leaves = World(draw), draw.sample(list(LEAVES), len(LEAVES))
+    leaves = [each for each in leaves if each != "quota" or len(world.groups) == 1]
     plan = world.plan(3, leaves, True)
     used = [each for each in leaves_of(plan) if each != REFER]
-    world.used = {LEAVES[each][0] for each in used}
+    world.used = {LEAVES[each][0] for each in used} | ({"G"} if "quota" in used else set())
     world.at = world.at if world.used & {"C", "again"} else {}
     ending = "".join(f" at {name}={value}" for name, value in world.at.items())
+    ending += ' among D.site == "a"' if world.has_other_site and "row" in world.used else ""
     script, wanted, session = f"{world.script()}\nlet X = {world.text(plan)}\n", expected(world, plan), Session()
     found = session.ask(f"{script}[{', '.join(wanted)}]{ending}", rows=world.frame()).value
     assert dict(zip(wanted, found, strict=True)) == wanted, f"seed {seed}\n{script}"
