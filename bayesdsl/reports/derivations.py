@@ -1,17 +1,22 @@
 """`derive`: from the people to a formula, and the steps set out as a teacher would hand them out."""
 
+import itertools
 from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from itertools import groupby
 
+from bayesdsl import limits
 from bayesdsl.answers import Answer, AnswerKind, Inline, Math, Paragraph, equation, say
 from bayesdsl.errors import listed
-from bayesdsl.model.performance import Performance
+from bayesdsl.model.performance import Performance, Stratum
+from bayesdsl.model.population import CALLS, CLASSES, POSITIVES, Action
 from bayesdsl.model.vocabulary import P1, P2, Term
 from bayesdsl.reports.solutions import with_roots_named
 from bayesdsl.solver.derivation import Step
 from bayesdsl.symbolic.formula import Condition, Formula, Node, Number, Symbol, Truth, unguarded
 
-_CELLS = ("found", "false_alarms", "missed", "cleared")
+_CELLS = dict(zip(("found", "false_alarms", "missed", "cleared"), itertools.product(CALLS, CLASSES), strict=True))
+_BY_SUBGROUP = "Start from the people. Add up, over the subgroups, its share times the size of a class times a rate."
 _FROM_THE_PEOPLE = "Start from the people. Each of these shares is the size of a class times one of its rates."
 
 
@@ -34,6 +39,17 @@ def _rates(use: Performance) -> Iterator[Step]:
         yield Step(reason, rate, Term(f"{name}({use.name})", f"{name.in_words}({use.name})"))
 
 
+def _added_up(use: Performance, call: Action, among: int) -> Number:
+    """With nothing worked out."""
+
+    def term(stratum: Stratum) -> Formula:
+        P = stratum.subgroup.situation.prevalence
+        size = Formula.of("*", stratum.subgroup.share, P if among == POSITIVES else 1 - P)
+        return Formula.of("*", size, stratum.chance(call, among))
+
+    return reduce(partial(Formula.of, "+"), map(term, use.strata))
+
+
 def steps_from_the_people(worked: Sequence[tuple[str, str, Number | Truth, Performance]]) -> Iterator[Step]:
     """Each measure comes with its subject, its reason, its value and the test that it is of."""
     worked = [each for each in worked if not isinstance(each[2], Symbol)]
@@ -42,9 +58,12 @@ def steps_from_the_people(worked: Sequence[tuple[str, str, Number | Truth, Perfo
     for use in uses.values():
         yield from (step for step in _rates(use) if step.result in parts and step.subject not in [x[0] for x in worked])
     for name, use in uses.items():
-        for cell in _CELLS:
-            if isinstance(share := getattr(use, cell), Formula) and share in parts and share.args:
-                yield Step(_FROM_THE_PEOPLE, share, cell.replace("_", " ") + (f" by {name}" if len(uses) > 1 else ""))
+        for cell, (call, among) in _CELLS.items():
+            label = cell.replace("_", " ") + (f" by {name}" if len(uses) > 1 else "")
+            if 1 < len(use.strata) <= limits.PLACES_NAMED:
+                yield Step(_BY_SUBGROUP, _added_up(use, call, among), label)
+            elif isinstance(share := use.people(call, among), Formula) and share in parts and share.args:
+                yield Step(_FROM_THE_PEOPLE, share, label)
     for subject, reason, value, use in worked:
         by_rule = next((step for step in _rates(use) if step.subject == subject), None)
         yield by_rule or Step(f"Write out {subject}: {reason}.", value, subject)

@@ -71,3 +71,7 @@ def test_a_verdict_names_an_action_that_is_cheaper_with_no_test():
     text = "test A: p1=.9 p2=.1 cost=1; population P=.3; costs fp=100 fn=100; action refer: positives={0} negatives={0}"
     assert "end everyone in refer: that costs 5" in words(text.format(5) + "; evaluate A")
     assert "refer" not in words(text.format(12) + "; evaluate A")
+
+
+def test_a_derivation_in_a_mixture_adds_up_the_subgroups():
+    assert "found = 0.5·0.05·0.9 + 0.5·0.3·0.5" in words(MIXTURE + "derive ppv(U)").replace("*", "·")

@@ -42,7 +42,7 @@ COST_FIELDS = ("tp", "fn", "fp", "tn")
 
 
 def lettered(scope: Scope, letter: Symbol, value: Number) -> Number:
-    if not scope.mode.lettered or isinstance(value, Formula):
+    if not scope.mode.lettered or isinstance(value, Formula) or scope.subgroups:  # There one letter has many values.
         return value
     scope.provenance.leave(Letter(letter, value))
     return letter
