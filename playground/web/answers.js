@@ -79,12 +79,12 @@ export function answersIn(pane, actions) {
     },
     /** Bring into view the first mistake, or else the answer to the statement at this place. */
     reveal(place) {
-      const own = cards.slice(0, reached).find(({ card }) => card.start <= place && place <= card.end);
+      const own = cards.slice(0, reached).findLast(({ card }) => card.start <= place && place <= card.end + 1);
       const node = problemNodes[0] ?? own?.node;
       if (!node) return;
       const [box, view] = [node.getBoundingClientRect(), pane.getBoundingClientRect()];
       const isSeen = box.top >= view.top && Math.min(box.bottom, box.top + view.height / 2) <= view.bottom;
-      if (!isSeen) pane.scrollTop += box.top - view.top - Math.max(0, view.height - box.height);
+      if (!isSeen) pane.scrollTop += box.top - view.top - Math.max(0, view.height - box.height - 16);
     },
   };
 }

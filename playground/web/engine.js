@@ -22,7 +22,7 @@ function send(job, ...args) {
 }
 
 function receive({ data: { id, value, refusal, fault } }) {
-  if (fault) return stop(new Error(`bayesdsl could not go on (${fault})`));
+  if (fault) return stop(new Error(fault));
   hasAnswered = true;
   const { resolve, reject } = waiting.get(id);
   waiting.delete(id);

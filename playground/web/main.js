@@ -130,7 +130,9 @@ async function takeFile(file) {
   }
   await setFiles([...script.files.filter(({ name }) => name !== file.name), { name: file.name, bytes }]);
   const line = await engine.ask("line_to_read", file.name, editor.text());
-  if (line) editor.append(line, 1);
+  if (!line) return;
+  editor.append(line, 1);
+  notify("Between the quotes, name the column that says who really is positive.");
 }
 
 // Scripts first, so that data which come with a script join it.

@@ -45,7 +45,7 @@ export function address(choice) {
 export function save(script) {
   if (!script.id) {
     const taken = new Set(storage.savedScripts().map(({ name }) => name));
-    const stem = script.name;
+    const stem = (script.name += script.example ? "-copy" : "");
     for (let count = 2; taken.has(script.name); count++) script.name = `${stem}-${count}`;
     script.id = storage.newId();
   }

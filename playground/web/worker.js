@@ -42,6 +42,14 @@ async function start() {
   return pyodide.pyimport("playground.engine.requests").responder("/script");
 }
 
+// A browser's stack is smaller than Python's, and Python cannot go on once it has run out.
+function inWords(error) {
+  const cause = String(error.message ?? error).trim().split("\n").at(-1);
+  return /call stack|too much recursion/.test(cause)
+    ? "This is nested too deeply for a browser, but bayesdsl on your computer can run it"
+    : `bayesdsl could not go on (${cause})`;
+}
+
 const started = start();
 
 self.onmessage = async ({ data: { id, job, args } }) => {
@@ -49,6 +57,6 @@ self.onmessage = async ({ data: { id, job, args } }) => {
     self.postMessage({ id, ...JSON.parse((await started)(job, ...args)) });
   } catch (error) {
     console.error(error);
-    self.postMessage({ id, fault: String(error.message ?? error).trim().split("\n").at(-1) });
+    self.postMessage({ id, fault: inWords(error) });
   }
 };

@@ -60,11 +60,18 @@ def test_fitting_a_model_says_plainly_that_it_cannot(regular):
     expect(regular.answers.locator(".problem")).to_contain_text("cannot run in a browser: fitting a model")
 
 
-def test_the_stated_limits_on_depth_hold_in_a_browser_too(regular):
+def test_deep_brackets_and_long_chains_of_definitions_run(regular):
     regular.write("(" * 190 + "1" + " + 1)" * 190)
     expect(regular.answers).to_contain_text("= 191")
     regular.write("let x0 = 0\n" + "".join(f"let x{n + 1} = x{n} + 1\n" for n in range(990)) + "x990")
     expect(regular.answers).to_contain_text("x990 = 990")
+
+
+def test_it_says_so_and_recovers_when_the_browsers_stack_runs_out(visitor):
+    visitor.open("let x0 = P\n" + "".join(f"let x{n + 1} = x{n} * P + 1\n" for n in range(450)) + "x450")
+    expect(visitor.status).to_contain_text("nested too deeply for a browser")
+    visitor.write("6 * 7")
+    expect(visitor.answers).to_contain_text("6 * 7 = 42")
 
 
 def test_a_picture_for_a_file_is_shown_and_offered_as_svg(regular):

@@ -68,6 +68,14 @@ def test_colours_and_help_come_from_the_grammar(visitor):
     expect(page.locator(".explanation")).to_contain_text("ppv(")
 
 
+def test_the_marks_of_a_replaced_text_do_not_pile_up_on_the_new_one(visitor):
+    visitor.open("1 + 2 + 3 + 4").editor.focus()
+    expect(visitor.number("4")).to_be_visible()
+    visitor.press("ControlOrMeta+.", "ControlOrMeta+a")  # With the worker stopped, new marks are slow to come.
+    visitor.page.keyboard.insert_text("x")
+    assert visitor.page.locator(".token-number .token-number").count() == 0
+
+
 def test_a_mistake_is_marked_and_the_answers_below_it_are_put_out_of_use(visitor):
     visitor.open(PLAIN + "ppv(T)\nnpv(T)\naccuracy(T)")
     visitor.write(PLAIN + "ppv(T) # 😀\nnpv(Tee)\naccuracy(T)")
