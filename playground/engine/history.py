@@ -1,12 +1,12 @@
 """An interpreter that can go back, so that an edit runs only the statements from the first that changed."""
 
 from collections.abc import Sequence
-from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
 from bayesdsl.answers import Answer, AnswerKind, Picture
 from bayesdsl.errors import BayesError
+from bayesdsl.frontends.checkpoint import Checkpoint
 from bayesdsl.interpreter.runner import Interpreter
 from bayesdsl.render import svg
 from bayesdsl.syntax.ast import Statement
@@ -29,8 +29,7 @@ class _Step(NamedTuple):
 
     statement: Statement
     written: list[Path]
-    environment: dict[str, object]
-    journal: list[Statement]
+    before: Checkpoint
 
 
 class History:
@@ -42,13 +41,11 @@ class History:
         return len(self._steps)
 
     def go_back(self, length: int) -> None:
-        """The environment stays the same object, as what was declared in it may refer to it."""
-        while len(self) > length:
-            step = self._steps.pop()
-            vars(self.interpreter.environment).update(step.environment)
-            self.interpreter.journal = step.journal
-            for path in step.written:
-                path.unlink(missing_ok=True)
+        self._steps, undone = self._steps[:length], self._steps[length:]
+        if undone:
+            undone[0].before.restore(self.interpreter)
+        for path in (path for step in undone for path in step.written):
+            path.unlink(missing_ok=True)
 
     def keep_shared(self, statements: Sequence[Statement]) -> None:
         """Go back to the end of what these statements have in common with those that have run."""
@@ -57,8 +54,7 @@ class History:
         self.go_back(next(changed, len(statements)))
 
     def execute(self, statement: Statement) -> list[Answer]:
-        environment = {name: copy(value) for name, value in vars(self.interpreter.environment).items()}
-        journal = self.interpreter.journal.copy()
+        before = Checkpoint.of(self.interpreter)
         self.interpreter.includes = 0
         try:
             answers = self.interpreter.execute(statement)
@@ -69,5 +65,5 @@ class History:
             raise BayesError(message, INSTALL, statement.span) from None
         self.interpreter.environment.forget_history()
         written = [path for answer in answers if (path := written_by(answer))]
-        self._steps.append(_Step(statement, written, environment, journal))
+        self._steps.append(_Step(statement, written, before))
         return answers

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 from collections import deque
 from pathlib import Path
@@ -19,6 +20,7 @@ from playground.engine.cards import Card, Problem, card_of, passage_card, proble
 from playground.engine.history import INSTALL, History
 from playground.engine.places import Places
 
+_NAME = "this script"
 STATEMENTS = Limit(2_000, "statements in the page", INSTALL)
 PASSAGES = Limit(2_000, "headings and paragraphs in the page", INSTALL)
 SHOWN = Limit(3_000_000, "characters of answers in the page", INSTALL)
@@ -47,11 +49,12 @@ class Workspace:
         self._source, self._place = Source(""), Places("")
         self._statements: list[Statement] = []
         self._passages: deque[Card] = deque()  # Those not yet shown.
-        self._syntax_error: BayesError | None = None
+        self._unread = ""  # The text from the first syntax error on.
 
     def open(self) -> None:
         """Nothing of the last script is left for the next one to read."""
         self.history.go_back(0)
+        self.history = History()
         os.chdir(self._examples)
         shutil.rmtree(self._folder, ignore_errors=True)
         os.chdir(shutil.copytree(self._examples, self._folder))
@@ -59,24 +62,37 @@ class Workspace:
     def add_file(self, name: str, data: bytes) -> None:
         (self._folder / Path(name).name).write_bytes(data)
 
-    def _parsed(self, text: str) -> tuple[list[Statement], BayesError | None]:
-        """With a mistake in the text, the statements above it still run."""
-        try:
-            return self.history.interpreter.parse(self._source), None
-        except BayesError as error:
-            first = error
-        start = first.span.start if first.span else 0
-        for _ in range(3):  # Cutting a statement of several lines in two leaves another mistake, further up.
+    def _parsed(self, text: str) -> tuple[list[Statement], str]:
+        """The statements above the first syntax error, and the text that is left."""
+        above = text
+        for _ in range(4):  # Cutting a statement of several lines in two leaves another mistake, further up.
             try:
-                above = Source(text[: text.rfind("\n", 0, start) + 1], self._source.name)
-                return self.history.interpreter.parse(above), first
+                return self.history.interpreter.parse(Source(above, _NAME)), text[len(above) :]
             except BayesError as error:
-                start = min(error.span.start, start - 1) if error.span else 0
-        return [], first
+                start = min(error.span.start, len(above) - 1) if error.span else 0
+                above = text[: text.rfind("\n", 0, start) + 1]
+        return [], text
+
+    def _problems(self, error: BayesError, statement: Span) -> list[Problem]:
+        from bayesdsl.frontends.corrections.search import correct
+
+        correct(error, statement.source, self.history.interpreter)
+        return [problem_of(each, statement, self._place) for each in (error, *error.others)]
+
+    def _syntax_problems(self) -> list[Problem]:
+        """What has run is blanked out, so that the search for corrections does not read its files again."""
+        if self._unread:
+            done = self._source.text.removesuffix(self._unread)
+            rest = Source(re.sub(".", " ", done) + self._unread, _NAME)
+            try:
+                self.history.interpreter.parse(rest)
+            except BayesError as error:
+                return self._problems(error, Span(rest, len(done), len(done)))
+        return []
 
     def begin(self, text: str) -> Progress:
-        self._source, self._place = Source(text, "this script"), Places(text)
-        self._statements, self._syntax_error = self._parsed(text)
+        self._source, self._place = Source(text, _NAME), Places(text)
+        self._statements, self._unread = self._parsed(text)
         self._passages = deque(passage_card(each, self._place) for each in passages(self._source))
         PASSAGES.check(len(self._passages))
         self.history.keep_shared(self._statements)
@@ -92,7 +108,7 @@ class Workspace:
             SHOWN.check(sum(len(each["html"]) for each in [*self._cards(), card]) if card else 0)
         except BayesError as error:
             self.history.go_back(len(self._results))
-            return Progress(cards=[], upcoming=None, problems=[problem_of(error, statement.span, self._place)])
+            return Progress(cards=[], upcoming=None, problems=self._problems(error, statement.span))
         self._results.append((answers, card))
         return self._progress([card] if card else [])
 
@@ -109,8 +125,7 @@ class Workspace:
             span = self._statements[len(self.history)].span
             upcoming = Upcoming(line=span.line, end=self._place(span.start, span.end)["end"])
             return Progress(cards=self._with_passages(cards, upcoming["end"]), upcoming=upcoming, problems=[])
-        errors = [self._syntax_error, *self._syntax_error.others] if self._syntax_error else []
-        problems = [problem_of(each, Span(self._source, 0, 0), self._place) for each in errors]
+        problems = self._syntax_problems()
         end = problems[0]["start"] if problems else math.inf
         return Progress(cards=self._with_passages(cards, end), upcoming=None, problems=problems)
 

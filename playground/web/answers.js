@@ -36,7 +36,7 @@ export function answersIn(pane, actions) {
     place.textContent = `Line ${problem.line}`;
     place.onclick = () => actions.goTo(problem);
     node.querySelector(".message").textContent = problem.message;
-    node.querySelector(".hint").textContent = problem.hint;
+    node.querySelector(".hint").textContent = problem.fix ? "" : problem.hint;
     fix.hidden = !problem.fix;
     fix.querySelector("code").textContent = problem.fix?.text;
     fix.onclick = () => actions.fix(problem.fix);

@@ -6,6 +6,9 @@ import re
 
 import pytest
 
+from bayesdsl.errors import BayesError
+from bayesdsl.source import Source
+from bayesdsl.syntax.parser import parse
 from playground.building import build
 from playground.engine import editing, workspace
 from playground.engine.workspace import Workspace
@@ -67,6 +70,24 @@ def test_after_any_edits_it_answers_as_a_fresh_run_does(opened):
 def test_the_statements_above_a_syntax_error_still_run(opened):
     cards, problems, _ = shown(opened(), PLAIN + "ppv(T)\n(1 +\n 2 2)\nnpv(T)\n3 3")
     assert [card["statement"] for card in cards] == ["ppv(T)"] and [each["line"] for each in problems] == [5, 7]
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("ppv T", "ppv(T)"), ("ppvv(T)", "ppv(T)")])
+def test_a_problem_carries_its_correction(opened, typed, meant):
+    (problem,) = shown(opened(), PLAIN + typed)[1]
+    assert problem["fix"] == {"text": meant, "start": len(PLAIN), "end": len(PLAIN + typed)}
+
+
+def test_a_text_that_cannot_be_read_always_has_a_problem(opened):
+    draw, own, found = random.Random(0), opened(), 0
+    for _ in range(400):
+        text = "".join(draw.choices(["1", "+", "(", ")", "\n", "\n", ",", "let x =", "?", "# a", ";", "test T:"], k=6))
+        try:
+            parse(Source(text))
+        except BayesError:
+            found += 1
+            assert shown(own, text)[1], text
+    assert found > 100
 
 
 def test_headings_and_prose_stand_in_their_places_whatever_is_run_again(opened):

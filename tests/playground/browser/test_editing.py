@@ -84,6 +84,16 @@ def test_a_mistake_is_marked_and_the_answers_below_it_are_put_out_of_use(visitor
     assert visitor.answers.locator("article:not(.dead, .problem) .statement").all_text_contents() == ["ppv(T)"]
 
 
+def test_a_correction_is_taken_with_one_click_or_one_key(visitor):
+    visitor.open(PLAIN + "ppv T\nnpv(T) when P=10%")
+    visitor.click("Change it to ppv(T)")
+    expect(visitor.answers).to_contain_text("(1/3)")
+    settle(visitor.page)
+    visitor.press("Alt+Enter")
+    expect(visitor.answers).to_contain_text("(72/73)")
+    assert visitor.script == PLAIN + "ppv(T)\nnpv(T) at P=10%"
+
+
 def test_on_a_phone_nothing_is_cut_off_and_a_finger_drags(arrive):
     visitor = arrive(**PHONE).open()
     widths = "[document.documentElement, document.getElementById('answers')].map((x) => x.scrollWidth)"
