@@ -59,4 +59,4 @@ def build(folder: Path) -> None:
         _engine(parts, scratch)
         _page(parts, scratch)
         (site / "licences.txt").write_text(_licences(parts), "utf-8")
-        shutil.copytree(site, folder, dirs_exist_ok=True)
+        shutil.copytree(site, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)

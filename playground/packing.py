@@ -28,18 +28,20 @@ def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
                 yield name, opened.read(name)
 
 
-def _write(archive: Path, files: Files) -> None:
+def _write(archive: Path, files: Files, optimize: int = 0) -> None:
     with ZipFile(archive, "w") as opened:
         for name, data in files:
             if name.endswith(".py"):
                 # The header's flags, time and size are zero, as there is no source to check them against.
-                name, data = name + "c", MAGIC_NUMBER + bytes(12) + marshal.dumps(compile(data, name, "exec"))
+                code = compile(data, name, "exec", optimize=optimize)
+                name, data = name + "c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
             opened.writestr(ZipInfo(name), data, ZIP_DEFLATED)
 
 
 def libraries() -> None:
     """The standard library, and an archive for each wheel that is named as it is imported."""
-    _write(JOB / "python_stdlib.zip", _members(JOB / "node_modules/pyodide/python_stdlib.zip"))
+    # The first answer waits for the standard library, so that goes without its docstrings.
+    _write(JOB / "python_stdlib.zip", _members(JOB / "node_modules/pyodide/python_stdlib.zip"), optimize=2)
     for wheel in (JOB / "wheels").iterdir():
         name = wheel.name.partition("-")[0]
         folder = JOB / ("core" if name in _NEEDED_AT_ONCE else "libraries")

@@ -8,7 +8,7 @@ from bayesdsl.answers import Answer, AnswerKind, Paragraph
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.runner import room_to_nest
 from bayesdsl.render.html import answer_html, passage_html
-from bayesdsl.source import Source, Span
+from bayesdsl.source import Span
 from bayesdsl.syntax.prose import Passage
 from playground.engine.history import written_by
 from playground.engine.places import Place, Places
@@ -62,7 +62,7 @@ def passage_card(passage: Passage, place: Places) -> Card:
 
 def problem_of(error: BayesError, statement: Span, place: Places) -> Problem:
     """An error inside an included file is marked on the `statement` that was running."""
-    source: Source = statement.source
+    source = statement.source
     span = error.span if error.span and error.span.source is source else statement
     message = error.message if error.span in (None, span) else f"{error.place}: {error.message}"
     message += f" (it comes from line {error.origin.line} of {error.origin.source.name})" if error.origin else ""

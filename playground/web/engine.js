@@ -40,7 +40,8 @@ export function start() {
   if (worker) return opened;
   worker = new Worker(entry, { type: "module" });
   worker.onmessage = receive;
-  worker.onerror = () => stop(new Error("bayesdsl could not start: check the connection, and that this browser is up to date"));
+  worker.onerror = () =>
+    stop(new Error("bayesdsl could not start: check the connection, and that this browser is up to date"));
   sendFiles();
   return opened;
 }

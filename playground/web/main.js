@@ -1,17 +1,17 @@
 // Joins the parts: the open script, its editor, its answers and the buttons.
 
 import { answersIn } from "./answers.js";
+import { showHelp, showLink } from "./dialogs.js";
 import { button, byId, download, element, notify } from "./dom.js";
 import { editorIn } from "./editor/editor.js";
 import * as engine from "./engine.js";
-import { MOST_BYTES, packed } from "./links.js";
+import { receiveFiles } from "./keeping/receiving.js";
+import * as scripts from "./keeping/scripts.js";
+import * as storage from "./keeping/storage.js";
 import { runner } from "./running.js";
-import * as scripts from "./scripts.js";
 import { showStatus } from "./status.js";
-import * as storage from "./storage.js";
 
 const TYPING_PAUSE = 250; // Milliseconds.
-const MOST_FILE_BYTES = 200_000_000;
 const NOT_SAVED = "This browser will not keep your work, so download it before you leave.";
 
 engine.start();
@@ -70,7 +70,8 @@ function save() {
 
 function describe() {
   scripts.fillMenu(byId("menu"), script);
-  byId("origin").textContent = script.isSaved === false ? NOT_SAVED : script.id ? "Saved in this browser." : script.origin;
+  byId("origin").textContent =
+    script.isSaved === false ? NOT_SAVED : script.id ? "Saved in this browser." : script.origin;
   byId("delete").hidden = !script.id;
   byId("files").replaceChildren(...script.files.map(fileChip));
 }
@@ -116,30 +117,22 @@ async function setFiles(files) {
   script.files = files;
   save();
   restart();
-  await storage.saveFiles(script).catch(() => notify("This browser will not keep the file, so open it again after a reload."));
+  await storage
+    .saveFiles(script)
+    .catch(() => notify("This browser will not keep the file, so open it again after a reload."));
 }
 
-async function takeFile(file) {
-  const isScript = /\.bay$/i.test(file.name);
-  const most = isScript ? MOST_BYTES : MOST_FILE_BYTES;
-  if (file.size > most) throw new Error(`the page takes up to ${most / 1e6} MB, but bayesdsl on your computer takes more`);
-  const bytes = await file.arrayBuffer();
-  if (isScript) {
-    openNew(file.name.slice(0, -4), await engine.ask("script_in", file.name, bytes));
-    return save();
-  }
-  await setFiles([...script.files.filter(({ name }) => name !== file.name), { name: file.name, bytes }]);
+async function takeScript({ name, bytes }) {
+  openNew(name.replace(/\.[^.]*$/, ""), await engine.ask("script_in", name, bytes));
+  save();
+}
+
+async function takeData(file) {
+  await setFiles([...script.files.filter(({ name }) => name !== file.name), file]);
   const line = await engine.ask("line_to_read", file.name, editor.text());
   if (!line) return;
   editor.append(line, 1);
   notify("Between the quotes, name the column that says who really is positive.");
-}
-
-// Scripts first, so that data which come with a script join it.
-async function takeFiles(files) {
-  for (const file of [...files].sort((a, b) => /\.bay$/i.test(b.name) - /\.bay$/i.test(a.name))) {
-    await takeFile(file).catch((error) => notify(`${file.name} was not opened: ${error.message}.`));
-  }
 }
 
 async function downloadReport() {
@@ -155,21 +148,6 @@ async function downloadReport() {
   run();
 }
 
-async function showLink() {
-  if (new Blob([editor.text()]).size > MOST_BYTES) return notify("This script is too large for a link, so download it.");
-  byId("link").value = new URL(`#script=${await packed(editor.text())}`, location.href);
-  byId("copied").textContent = "";
-  byId("link-dialog").showModal();
-  byId("link").select();
-  navigator.clipboard?.writeText(byId("link").value).then(() => (byId("copied").textContent = "Copied."), console.warn);
-}
-
-async function showHelp(word) {
-  byId("help-dialog").showModal();
-  const helpOn = (name) => engine.ask("help_on", name).catch(() => null);
-  byId("help-text").innerHTML = (await helpOn(word)) ?? (await helpOn(""));
-}
-
 async function deleteScript() {
   if (!confirm(`Delete "${script.name}" and its data files from this browser?`)) return;
   await storage.deleteScript(script.id).catch(console.warn);
@@ -182,8 +160,8 @@ const clicks = {
   open: () => byId("picker").click(),
   download: () => download(`${script.name}.bay`, editor.text()),
   report: downloadReport,
-  share: showLink,
-  help: () => showHelp(""),
+  share: () => showLink(editor.text()),
+  help: () => showHelp("", editor),
   delete: deleteScript,
   stop: runs.stop,
   run,
@@ -194,29 +172,20 @@ byId("menu").onchange = ({ target }) => {
   scripts.address(target.value);
   openAddressed();
 };
-byId("picker").onchange = ({ target }) => takeFiles(target.files).then(() => (target.value = ""));
 
 addEventListener("keydown", (event) => {
   const withControl = { Enter: run, ".": runs.stop, s: clicks.download };
-  const action = event.key === "F1" ? () => showHelp(editor.word()) : (event.ctrlKey || event.metaKey) && withControl[event.key];
+  const action =
+    event.key === "F1"
+      ? () => showHelp(editor.word(), editor)
+      : (event.ctrlKey || event.metaKey) && withControl[event.key];
   if (!action) return;
   event.preventDefault();
   action();
 });
 
-// Before the editor sees it, which would paste the file's text into the script.
-for (const type of ["dragover", "dragleave", "drop"]) {
-  const listener = (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    document.body.classList.toggle("dropping", type === "dragover");
-    if (type === "drop") takeFiles(event.dataTransfer.files);
-  };
-  addEventListener(type, listener, { capture: true });
-}
-
 // Another tab has changed this script. Following it keeps either tab from writing over the other's work.
 addEventListener("storage", ({ key, newValue }) => (key === script.id && newValue ? openAddressed() : describe()));
+receiveFiles(takeScript, takeData);
 addEventListener("popstate", openAddressed);
 openAddressed();

@@ -44,7 +44,10 @@ async function start() {
 
 // A browser's stack is smaller than Python's, and Python cannot go on once it has run out.
 function inWords(error) {
-  const cause = String(error.message ?? error).trim().split("\n").at(-1);
+  const cause = String(error.message ?? error)
+    .trim()
+    .split("\n")
+    .at(-1);
   return /call stack|too much recursion/.test(cause)
     ? "This is nested too deeply for a browser, but bayesdsl on your computer can run it"
     : `bayesdsl could not go on (${cause})`;

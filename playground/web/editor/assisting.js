@@ -1,6 +1,11 @@
 // Completion, help and error marks. The worker knows the language; this only shows what it says.
 
-import { acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import { forEachDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { hoverTooltip, keymap } from "@codemirror/view";
 import { element } from "../dom.js";

@@ -41,7 +41,9 @@ function drag(down, view) {
       rewrite(view, number.from, number.text, shown, { annotations: isolateHistory.of("full") });
     }
     if (event.type === "pointerup" && event.pointerType === "mouse") {
-      const anchor = isDragging ? number.from + shown.length : view.posAtCoords({ x: down.clientX, y: down.clientY }, false);
+      const anchor = isDragging
+        ? number.from + shown.length
+        : view.posAtCoords({ x: down.clientX, y: down.clientY }, false);
       view.dispatch({ selection: { anchor } });
       view.focus();
     }

@@ -61,7 +61,11 @@ export function editorIn(parent, onEdit) {
     append(line, back) {
       const from = view.state.doc.length;
       const insert = view.state.doc.lineAt(from).length ? `\n${line}` : line;
-      view.dispatch({ changes: { from, insert }, selection: { anchor: from + insert.length - back }, scrollIntoView: true });
+      view.dispatch({
+        changes: { from, insert },
+        selection: { anchor: from + insert.length - back },
+        scrollIntoView: true,
+      });
       view.focus();
     },
   };

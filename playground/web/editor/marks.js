@@ -12,7 +12,9 @@ export const marks = StateField.define({
 });
 
 export function showMarks(view, list) {
-  const ranges = list.map(({ kind, start, end }) => Decoration.mark({ class: `token-${kind}`, kind }).range(start, end));
+  const ranges = list.map(({ kind, start, end }) =>
+    Decoration.mark({ class: `token-${kind}`, kind }).range(start, end),
+  );
   view.dispatch({ effects: setMarks.of(Decoration.set(ranges, true)) });
 }
 

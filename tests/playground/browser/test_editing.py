@@ -51,6 +51,7 @@ def test_a_whole_job_by_keyboard_alone(visitor):
     visitor.press("F1")
     expect(page.get_by_role("dialog")).to_contain_text("ppv(")
     visitor.press("Escape")
+    expect(visitor.editor).to_be_focused()
     keyboard.type("(T)\n")
     expect(visitor.answers).to_contain_text("(1/3)")
     assert visitor.script == PLAIN + "ppv(T)\n"

@@ -24,6 +24,8 @@ export async function unpacked(code) {
     return await new Response(stream).text();
   } catch {
     const isLarge = size > MOST_BYTES;
-    throw new Error(isLarge ? "The script in this link is too large to open." : "This link is damaged or was cut short.");
+    throw new Error(
+      isLarge ? "The script in this link is too large to open." : "This link is damaged or was cut short.",
+    );
   }
 }

@@ -14,7 +14,8 @@ export function savedScripts() {
   }
 }
 
-export const saveScript = ({ id, name, text }) => localStorage.setItem(id, JSON.stringify({ name, text, time: Date.now() }));
+export const saveScript = ({ id, name, text }) =>
+  localStorage.setItem(id, JSON.stringify({ name, text, time: Date.now() }));
 
 async function inFileStore(mode, action) {
   const opening = indexedDB.open("bayesdsl");

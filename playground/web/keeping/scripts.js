@@ -1,7 +1,7 @@
-// Which script is open. Only one with an `id` is ever written back: an example or a link gets a new id at its first edit.
+// Which script is open. An example or a link gets a new id at its first edit, so it never overwrites another.
 
-import { examples, opening } from "./contents.json";
-import { element, notify } from "./dom.js";
+import { examples, opening } from "../contents.json";
+import { element, notify } from "../dom.js";
 import { unpacked } from "./links.js";
 import * as storage from "./storage.js";
 
@@ -27,7 +27,11 @@ export async function addressed() {
   try {
     if (asked.has("example")) return example(asked.get("example"));
     if (asked.has("script")) {
-      return unsaved("from-a-link", await unpacked(asked.get("script")), "From a link. Your own scripts are in the menu.");
+      return unsaved(
+        "from-a-link",
+        await unpacked(asked.get("script")),
+        "From a link. Your own scripts are in the menu.",
+      );
     }
   } catch (error) {
     notify(error.message);
@@ -55,15 +59,29 @@ export function save(script) {
 
 function group(label, choices) {
   const node = element("optgroup", { label });
-  node.append(...choices.map(([name, value]) => new Option(name.replaceAll("-", " ").replace(/^./, (x) => x.toUpperCase()), value)));
+  node.append(
+    ...choices.map(
+      ([name, value]) =>
+        new Option(
+          name.replaceAll("-", " ").replace(/^./, (x) => x.toUpperCase()),
+          value,
+        ),
+    ),
+  );
   return choices.length ? [node] : [];
 }
 
 export function fillMenu(menu, script) {
   menu.replaceChildren(
     ...group("Not saved", script.id || script.example ? [] : [[script.name, ""]]),
-    ...group("Your scripts", storage.savedScripts().map(({ name, id }) => [name, id])),
-    ...group("Examples", [...EXAMPLES.keys()].map((name) => [name, name])),
+    ...group(
+      "Your scripts",
+      storage.savedScripts().map(({ name, id }) => [name, id]),
+    ),
+    ...group(
+      "Examples",
+      [...EXAMPLES.keys()].map((name) => [name, name]),
+    ),
   );
   menu.value = script.id ?? script.example ?? "";
 }
