@@ -39,6 +39,7 @@ _HABITS = {
     r"(?i).*\w (negative|positive)\)": "write T for a positive result, and not T for a negative one",
     r"(?i)(test\b.*:|population|costs)(.*[ ,])? *[^\W\d]\w* +[\d.]": "write name=value, as in sensitivity=87%",
     r"(?i).*\.(csv|tsv|xlsx?)\b": 'read a file with: data D: file="people.csv" outcome="its column of outcomes"',
+    r"(?i)(delete|del|remove|rm|drop|forget)\b": "declare it again to replace it; reset forgets everything",
     r"(?i)(what|is|how|why|should)\b": "this is a small language, not English; type tour to be shown round",
 }
 
@@ -127,6 +128,10 @@ def assignment(target: str, value: str, span: Span, follows_fields: bool = False
 def check_not_assignment(node: Expression, follows_fields: bool) -> None:
     if isinstance(node, Chain) and node.operators == ("=",) and isinstance(node.operands[0], Name | Attribute):
         raise assignment(node.operands[0].span.text, node.operands[1].span.text, node.span, follows_fields)
+    if isinstance(node, Chain) and node.operators == ("<",):
+        target, value = (each.span for each in node.operands)
+        if node.span.source.text.startswith("<- ", value.start - 1):  # R's arrow, and no way to write a minus.
+            raise assignment(target.text, value.text[1:].strip(), node.span)
 
 
 def check_fraction(top: Literal, bottom: Literal) -> None:
@@ -169,7 +174,7 @@ def unexpected(
         rest = source.text[before[1].end_pos :].partition("\n")[0].strip()
         return assignment(str(before[0]), rest, span_of(source, before[0]))
     if types == ["NAME"]:
-        hint = f"a function takes brackets, as in {last}(T); help lists every statement and function"
+        hint = "help lists the statements; a measure takes brackets, as in ppv(T)"
         return BayesError(f"{last} is not a statement", hint, span_of(source, last))
     if token.type == "END":
         return BayesError("the statement stops too soon", _hint(before, token, expected), span._replace(end=span.start))

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from bayesdsl.frontends.corrections.draft import TEXT, Draft
 from bayesdsl.frontends.corrections.known import TERMS, Known
 
-_ASKS = r"(?:help|man|info|\?+|explain|define|what(?: is| are|['’]?s| does| do)|(?:meaning|definition) of)"
+_ASKS = (
+    r"(?:help(?:\.search)?|man|info|docs?|\?+|explain|define|how does|tell me about|(?:what is )?(?:meaning|definition) of|"
+    r"what(?: is| are|['’]?s| does| do))"
+)
 _COMMANDS = {
     "help": r"\?+|h|hi|hello|man|menu|commands|(?:show )?help(?: me)?|--?h(?:elp)?|what can (?:i|you) do",
     "tour": r"tutorial|demo|examples?|intro|guide|(?:get(?:ting)? )?start(?:ed)?|(?:start|take) (?:the )?tour",
-    "list": r"ls|dir|whos?|vars|variables|env|status|(?:list|show)(?: all| my)? (?:all|tests|variables|everything)",
+    "list": r"ls|dir|whos?|vars|variables|env|status|(?:list|show)(?: all| my)? (?:all|tests|populations?|variables|everything)",
 }
 _FORGETTING = r"restart|start (?:over|again)|(?:clear|reset|delete|forget) (?:all|everything)|rm\(list ?= ?ls\)"
 
@@ -21,17 +24,28 @@ def commands(draft: Draft) -> Iterator[Draft]:
         yield draft.saying("reset", is_guess=True)
     if found := draft.match(rf"save(?: as| to)?(?:[ (]+({TEXT}|[\w-]+)\)?)?"):
         name = draft.saying(found[1] or "work").revealed.strip('"').removesuffix(".bay")
-        yield from [] if "." in name else [draft.saying(f'save "{name}.bay"', is_guess=True)]
+        yield from [] if "." in name else [draft.saying(f'save "{name}.bay"')]
     if found := draft.match(rf"(?:include|load|open|source|run|import|read)[ (]+({TEXT})\)?"):
         is_a_script = draft.saying(found[1]).revealed.endswith('.bay"')
-        yield from [draft.saying(f"include {found[1]}", is_guess=True)] if is_a_script else []
+        yield from [draft.saying(f"include {found[1]}")] if is_a_script else []
+    if found := draft.match(rf"(?:load|open|import|read|data) ({TEXT})(?: as (\w+))?,? outcome[ =]+(\w+|{TEXT})"):
+        outcome = found[3].strip('"')
+        yield draft.saying(f'data {found[2] or "D"}: file={found[1]} outcome="{outcome}"', is_guess=True)
+    if found := draft.match(r"(?:use|switch|change|go|set|select)(?: to)?(?: the)?(?: population)?(?: to)? (\w+)"):
+        yield draft.saying(f"use {found[1]}")
 
 
 def help_wanted(draft: Draft, known: Known) -> Iterator[Draft]:
     """From our own words. Where one phrase names two things, the first one's page serves."""
+    draft = draft.rewritten(TEXT, lambda text: draft.saying(text[0]).revealed[1:-1])
     about = r"(\w+)(?: and \w+)?"
-    found = draft.match(rf"{_ASKS}[ (]*(?:on |about |for |with )?{about}\)?(?: mean| do)?")
+    found = draft.match(rf"{_ASKS}[ (]*(?:me )?(?:on |about |for |with )?{about}\)?(?: mean| do| work)?")
     found = found or draft.match(rf"{about} (?:--)?help")
     found = found or draft.match(r"how (?:do|can|to)(?: (?:use|enter|add|set|make|define|get|calculate))? (\w+).*")
     if found and found[1].casefold() in TERMS and found[1] not in known.names:
-        yield draft.saying(f"help {found[1]}")
+        yield draft.saying(f"help {found[1]}", is_guess=draft.match("how .*") is not None)
+
+
+def help_for_a_lone_word(draft: Draft) -> Iterator[Draft]:
+    if draft.text.casefold() in TERMS:
+        yield draft.saying(f"help {draft.text}", is_guess=True)

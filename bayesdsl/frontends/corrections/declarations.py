@@ -15,19 +15,22 @@ Figures = list[tuple[str, str]]  # Each field as it will be written, and its val
 
 _TEST, _POPULATION, _COSTS = _KINDS = StatementKind.TEST, StatementKind.POPULATION, StatementKind.COSTS
 _FIELD = rf"\b(?:{'|'.join(name for kind in _KINDS for spec in FIELDS[kind] for name in spec.names.split())})\b"
-IS = r"(?: ?(?:==?|:|\b(?:is|was|are|of|to|be|equals?|at|about|around)\b))* ?"
+IS = r"(?: ?(?:==?|[:~≈]|\b(?:is|was|are|of|to|be|equals?|at|about|around|roughly)\b))* ?"
 _PAIR = rf"(?P<field>{_FIELD}){IS}(?P<value>{VALUE})|(?P<first>{NUMBER}) (?P<last>{_FIELD})(?! ?[=:])"
 _JOINING = (
     "define|declare|create|make|add|new|set|change|update|let|assume|suppose|use|using|given|called|named|"
     "with|has|have|had|and|is|of|for|in|to|that|where|at|now"
 )
+PEOPLE = rf"(?:\bN{IS})?(?<![/\d])(\d+) (?:people|patients)\b", r"N=\1"
 _REWORDINGS: Rules = [
+    (r"^what if |(?<== )(?:dict|list)(?=\()", ""),
     (r"^test (.*)\btest\b", r"test \1"),
+    (rf"\b(?:detects|catches|finds) ({NUMBER})(?: of (?:cases|positives))?", r"sensitivity=\1"),
     (rf"({_FIELD})\(({NAME})\)", r"\2 \1"),
     (rf"({_FIELD}) (?:of|for|in) ({NAME})(?= ?=| is | to )", r"\2 \1"),
     (rf"({NAME})(?:\.|['’]s )({_FIELD})", r"\1 \2"),
-    (rf"({NUMBER})(?: of)?(?: \w+)? (?:have|has) \w+$", r"P=\1"),
-    (rf"(?:N{IS})?({NUMBER}) (?:people|patients)\b", r"N=\1"),
+    (rf"({NUMBER})(?: of)?(?: \w+)? (?:have|has) \w+$|^\w+ affects ({NUMBER})(?:(?: of)? people)?$", r"P=\1\2"),
+    PEOPLE,
     (r"\bcosts?[ ._](?:of |per )?(fp|fn)\b|\b(fp|fn)[ _]costs?\b", r"costs \1\2"),
     (rf"^cost\b(?!{IS}{NUMBER})", "costs"),
     (rf"\bcosts(?= {NUMBER})", "cost"),
@@ -37,7 +40,7 @@ _REWORDINGS: Rules = [
 # Figures with no field, which can only be told by their places and sizes.
 _UNLABELLED: Rules = [
     (rf"^(test\b ?\w*|\w+ ?= ?test)[:( =]+({NUMBER})[, ]+({NUMBER})\)?$", r"\1 sensitivity=\2 specificity=\3"),
-    (rf"^(population(?: (?!{_FIELD}){NAME})?){IS}\(?(?=\d{{3,}}\)?$)", r"\1 N="),
+    (rf"^(population(?: (?!{_FIELD}|of\b){NAME})?){IS}\(?(?=\d{{3,}}(?![\d.%/]| of| P))", r"\1 N="),
     (rf"^(population(?: (?!{_FIELD}){NAME})?){IS}\(?(?={NUMBER}\)?$)", r"\1 P="),
     (r"\bfp(?=[ =:]+[\d.]+%)", "false_positive_rate"),
     (r"\bfn(?=[ =:]+[\d.]+%)", "false_negative_rate"),
@@ -62,17 +65,16 @@ def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
     draft = draft.following(_UNLABELLED, is_guess=True)
     pairs = re.finditer(_PAIR, draft.text, re.IGNORECASE)
     typed = [(TERMS[(x["field"] or x["last"]).casefold()], x["value"] or x["first"]) for x in pairs]
-    rest = draft.rewritten(_PAIR, " ").rewritten(r"[(){},:=]|(?<=\w)[-.](?=\w)", " ").text.split()
-    said = [kind for kind in _KINDS if kind in map(str.lower, rest)]
-    words = [word for word in rest if word in known.names or word.lower() not in (*_JOINING.split("|"), *said)]
-    name = "_".join(words)
-    is_a_name = name.isidentifier() and not any(x.casefold() in TERMS and x not in known.names for x in words)
-    if not typed or (words and not (is_a_name and len(words) <= (3 if said else 1))):
+    rest = draft.rewritten(_PAIR, ":")
+    said = [kind for kind in _KINDS if rest.has(rf"\b{kind}\b")]
+    words = _name_in(rest.text, said, known)
+    if not typed or words is None:
         return
+    name = "_".join(words)
     figures = [(field, figure_for(field, value)) for field, value in typed]
     by_kind = _sorted_by_kind(figures, said)
     named = next(kind for kind in (*said, *by_kind) if kind in by_kind)
-    if name and named is _COSTS:
+    if name and (named is _COSTS or (named is _POPULATION and not said and name in known.environment.names)):
         return
     statements, is_guess = [], figures != typed or len(words) > 1
     for kind, own in by_kind.items():
@@ -84,8 +86,24 @@ def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
             own_name = known.free_test_name
         head = kind if kind is _COSTS or not own_name else f"{kind} {own_name}:"
         statements.append(" ".join([head, *(f"{field}={value}" for field, value in own)]))
-        is_guess = is_guess or (kind not in said and (kind is _TEST or bool(own_name)))
+        is_guess = is_guess or (kind not in said and (kind is not _POPULATION or bool(own_name)))
     yield draft.saying("; ".join(statements), is_guess)
+
+
+def _name_in(rest: str, said: list[StatementKind], known: Known) -> list[str] | None:
+    """The words of the name, from what is left around the figures. None if anything else is there."""
+    skipped = (*_JOINING.split("|"), *said)
+    pieces = [
+        [word for word in re.findall(r"\w+|[^]\s().{}[-]", piece) if word in known.names or word.lower() not in skipped]
+        for piece in re.split("[:=,]", rest)
+    ]
+    words, *others = [each for each in pieces if each] or [[]]
+    if not words:
+        return words
+    is_placed = words == pieces[0] or re.search(rf"\b(?:for|in|of) (?:test )?{re.escape(words[0])}$", rest)
+    is_free = not any(word.casefold() in TERMS and word not in known.names for word in words)
+    is_a_name = "_".join(words).isidentifier() and len(words) <= (1 if not said else 2 if words[-1].isdigit() else 3)
+    return words if is_placed and is_free and is_a_name and not others else None
 
 
 def _sorted_by_kind(figures: Figures, said: list[StatementKind]) -> dict[StatementKind, Figures]:

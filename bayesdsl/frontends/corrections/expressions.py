@@ -2,7 +2,7 @@
 
 import re
 
-from bayesdsl.frontends.corrections.draft import NUMBER, Draft
+from bayesdsl.frontends.corrections.draft import NAME, NUMBER, Draft, one_of
 from bayesdsl.frontends.corrections.known import Known
 from bayesdsl.frontends.corrections.notation import as_share
 from bayesdsl.interpreter.builtins import table
@@ -24,21 +24,24 @@ CALL = rf"{_FUNCTION}{_BRACKETED}"
 def expression(draft: Draft, known: Known, usual_test: str) -> Draft:
     """A measure that names no test is of the one that the line names elsewhere, or else of the `usual_test`."""
     one = known.subjects_in(draft.text)
-    result = rf"(?:not )?{one}(?: ?[<>]=? ?(?:{NUMBER}|c\b))?"
+    tests = one_of(set(re.findall(NAME, draft.text)).intersection(known.tests))
+    result = rf"(?:not )?(?>{tests}(?!\.)|{one}(?: ?[<>]=? ?(?:{NUMBER}|c\b))?)"
     plan = rf"{result}(?: (?:then|else|and|or) {result})*"
     draft = draft.following([
-        (rf"\btests? (?={one})|(?: of| for)? (?:test|it)$|(?<=\w) value\b", ""),
+        (rf"\btests? (?={one})|(?:^| of | for | )(?:test|it)(?=$| {MEASURE})|(?<=\w) value\b", ""),
         (rf"({one})(?:,| and)? ({one}) in (?:series|sequence)", r"\1 then \2"),
-        (rf"({one})(?: ?\+| (?:is )?positive| ?==? ?positive)(?= ?[),]|$| and )", r"\1"),
-        (rf"({one})(?: ?-| (?:is )?negative| ?==? ?negative)(?= ?[),]|$| and )", r"not \1"),
+        (rf"({one})(?: ?\+|,? (?:is )?positive| ?==? ?positive)(?= ?[),]|$| and )", r"\1"),
+        (rf"({one})(?: ?-|,? (?:is )?negative| ?==? ?negative)(?= ?[),]|$| and )", r"not \1"),
         (rf"^({plan})(?:['’]s)? ({MEASURE})(?![(\w])", r"\2(\1)"),
         (rf"({_FUNCTION})\[({plan})\]", r"\1(\2)"),
+        (r"\bci(?: of| for)?[ (](\d+)(?:/|, ?)(\d+)\)?$", r"ci(\1 of \2)"),
         (rf"^({CALL}|{MEASURE})(?: with)? ci$", r"ci \1"),
     ])  # fmt: skip
+    draft = draft.guessed(rf"({one}) (?:twice|repeated|then \1\b)", r"\1 then retest(\1)")
     draft = draft.guessed(rf"({one})(?:,| and)? ({one}) in parallel", r"\1 or \2")
     draft = draft.guessed(rf"\broc(?: of| for)? ({one})(?:,| and| vs)? ({one})$", r"roc(\1, \2)")
     is_doubtful = draft.has(rf"{_FUNCTION}(?: of| for)? {one} and {one}")  # Of both together, or of each?
-    draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on)? (?!(?:{MEASURE}))({plan})", r"\1(\2)", is_doubtful)
+    draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on| is| by)? ({plan})", r"\1(\2)", is_doubtful)
     named = set(re.findall(rf"{MEASURE}\(({plan})\)", draft.text, re.IGNORECASE))
     subject = named.pop() if len(named) == 1 else usual_test
     is_doubtful = subject == usual_test and len(known.tests) > 1
@@ -49,5 +52,5 @@ def expression(draft: Draft, known: Known, usual_test: str) -> Draft:
         return f"{found[1].lower()}({'not ' * bool(found[2])}{of})" if is_ours else found[0]
 
     draft = draft.rewritten(rf"({MEASURE})( not$)?(?! ?\()", measured, is_doubtful)
-    draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on)? ({CALL}|{NUMBER}|P$)", r"\1(\2)")
+    draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on)? ({CALL}|{NUMBER}|P)(?=$| [<>=])", r"\1(\2)")
     return draft.guessed(rf"({_SHARE}{_BRACKETED} ?[<>=]+ ?)({NUMBER})", lambda found: found[1] + as_share(found[2]))

@@ -43,5 +43,9 @@ class Known:
         return one_of({*names, "everyone", "no_one", "ans"}) + r'(?:\.(?:\w+|"."))?'
 
     @property
+    def latest_test(self) -> str:
+        return self.tests[-1] if self.tests else ""
+
+    @property
     def free_test_name(self) -> str:
         return next((name for name in "TUVW" if name not in self.names), f"T{len(self.names)}")

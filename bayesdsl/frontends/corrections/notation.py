@@ -12,9 +12,11 @@ _BEFORE_A_VALUE = r"(?:(?<=[=:])|(?<=[=:a-z] ))"  # Where a comma is not between
 
 _NUMBERS: Rules = [
     (r"[$€£] ?(?=\d)|(?<=\d) ?(?:[$€£]|dollars?\b|euros?\b|pounds?\b)", ""),
-    (r"(?<=\d) ?(?:%|per ?cent\b|pct\b)", "%"),
+    (r"(?<=\d) ?(?:%+|per ?cent\b|pct\b)", "%"),
     (r"(?<=\d)·(?=\d)", "."),
     (rf"{_BEFORE_A_VALUE}[1-9]\d{{0,2}}(?:,\d{{3}})*,000(?![\d%]|,\d)", lambda found: found[0].replace(",", "")),
+    (r"(?<=\d) x (?=\d)(?!2\b)", " * "),
+    (r"(?<=%) of (?=\d)", " * "),
     (r"\b(\d+)k\b", r"\g<1>000"),
     (r"\bone (?=in\b)", "1 "),
     (r"(?<=\d) (?:a )?thousand\b", "000"),
@@ -30,24 +32,25 @@ _DOUBTFUL_NUMBERS: Rules = [
     (rf"{_BEFORE_A_VALUE}([\d.]+)%?[-–]([\d.]+%)", r"\1% to \2"),
 ]
 _SIGNS: Rules = [
+    (r"^(\w+)\((\w+)\) ?<-", r"\2.\1 ="),
     (rf"^((?:let )?{NAME}(?:\.\w+)?) ?(?:<-|:=)", r"\1 ="),
     (rf"^def ({NAME}\([^()]*\)) ?: ?(?:return )?", r"let \1 = "),
     (rf"^(?:let )?({NAME}) ?= ?(?:function ?\(([^()]*)\)|lambda ([^:]*):)", r"let \1(\2\3) = "),
     (r"(?<=\w)\$(?=\w)", "."),
-    (r"(?<=\w)\(\)", ""),
+    (r"(?<=\w)\(\)|(?<=\()test ?= ?", ""),
     (r"\b(?:c|np\.array)\(([^()]*)\)", r"[\1]"),
     (r"\b(?:np|numpy|math)\.", ""),
     (r"=>", ">="),
     (r"=<", "<="),
     (r"÷", "/"),
-    (r"(?<=[\w)%\"]) ?[?!.]+$", ""),
+    (r"(?<=[\w)%\"+]) ?[?!.,]+$", ""),
 ]
 # These wait until the vocabulary has read P(ill | positive).
 LOGIC: Rules = [
     (r" ?(?:-+>|→|%>%|\|>|>>) ?", " then "),
     (r" ?&&? ?", " and "),
     (r" ?\|\|? ?", " or "),
-    (r"(?<![\w)])[!~¬] ?(?=[^\W\d]|\()", "not "),
+    (r"(?<![\w)])[!~¬](?=[^\W\d]|\()", "not "),
 ]
 
 
@@ -55,7 +58,7 @@ def protected(text: str, known: Known) -> Draft:
     """The statement on one line, with its texts and intervals out of the rules' reach. A bare text gains its quotes."""
     quoted = r"""(?<!\w)["“„'‘](?P<hide>[^"“”\n]*?)["“”'’](?!\w)"""
     draft = Draft(text).hiding(quoted).rewritten(r"""["“„'‘]([\ue000-\uf8ff])["“”'’]""", r'"\1"')
-    draft = draft.rewritten(r"#.*", "").hiding(_INTERVAL).hiding(_FILE, '"{}"')
+    draft = draft.rewritten(r"#.*| // [^\W\d].*", "").hiding(_INTERVAL).hiding(_FILE, '"{}"')
     draft = draft.hiding(rf"{_TAKES_TEXT}(?!{one_of(known.names)}|true\b|false\b)(?P<hide>[^\W\d]\w*)", '"{}"')
     return draft.saying(draft.text)
 
@@ -66,7 +69,8 @@ def in_our_notation(draft: Draft, known: Known) -> Draft:
         return f"{found[1]}.{name if name.isidentifier() else found[2]}"
 
     draft = draft.following(_SIGNS).following(_NUMBERS).following(_DOUBTFUL_NUMBERS, is_guess=True)
-    draft = draft.rewritten(rf"({one_of(known.data)})\[+({TEXT})\]+", column)
+    draft = draft.rewritten(rf"({one_of([*known.data, *known.tests])})\[+({TEXT})\]+", column)
+    draft = draft.rewritten(rf"({one_of(known.data)}), ?({one_of(known.columns)})", r"\1.\2")
     unclosed = draft.text.count("(") - draft.text.count(")")
     whole = draft.text + ")" * unclosed if unclosed >= 0 else draft.text.removesuffix(")" * -unclosed)
     return draft.saying(whole, is_guess=bool(unclosed))

@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from bayesdsl.errors import BayesError, Correction, Undecided
-from bayesdsl.frontends.corrections.commands import commands, help_wanted
+from bayesdsl.frontends.corrections.commands import commands, help_for_a_lone_word, help_wanted
 from bayesdsl.frontends.corrections.declarations import declarations
 from bayesdsl.frontends.corrections.draft import Draft
 from bayesdsl.frontends.corrections.known import Known
-from bayesdsl.frontends.corrections.notation import LOGIC, in_our_notation, protected
+from bayesdsl.frontends.corrections.notation import LOGIC, as_share, in_our_notation, protected
 from bayesdsl.frontends.corrections.questions import questions
 from bayesdsl.frontends.corrections.trial import TakesLong, Trial
 from bayesdsl.frontends.corrections.vocabulary import in_our_words
 from bayesdsl.interpreter.runner import Interpreter
 from bayesdsl.interpreter.statements import QUERIES
 from bayesdsl.source import Source, Span
+from bayesdsl.syntax.ast import StatementKind
 from bayesdsl.syntax.parser import statement_spans
 
+_MAY_WRITE = (StatementKind.SAVE, StatementKind.INCLUDE)
 _LONGEST = 300  # Characters. A longer statement is no newcomer's guess.
 
 
@@ -46,7 +49,7 @@ def _correct(error: BayesError, span: Span, trial: Trial) -> None:
     if len(span.text) > _LONGEST:
         return
     tried = {span.text}
-    for draft in _readings(span.text, Known(trial.interpreter.environment)):
+    for draft in chain(_readings(span.text, Known(trial.interpreter.environment)), _as_a_percentage(error, span)):
         if (text := draft.revealed) in tried:
             continue
         tried.add(text)
@@ -59,10 +62,11 @@ def _correct(error: BayesError, span: Span, trial: Trial) -> None:
                 trial.run(statements)
         except BayesError as further:
             if error.is_unread:
-                error.hint = "; ".join(filter(None, [f"as {text} it can be read, but {further.message}", further.hint]))
+                error.hint = "; ".join(filter(None, [f"{text} would fail too: {further.message}", further.hint]))
             continue
         if statements:
-            error.offer(Correction(span, text, is_certain=not draft.is_guess))
+            writes_a_file = any("as" in each.clauses or each.kind in _MAY_WRITE for each in statements)
+            error.offer(Correction(span, text, is_certain=not (draft.is_guess or writes_a_file)))
             return
 
 
@@ -78,3 +82,11 @@ def _readings(text: str, known: Known) -> Iterator[Draft]:
     yield worded
     yield from questions(worded, known)
     yield from help_wanted(worded, known)
+    yield from help_for_a_lone_word(worded)
+
+
+def _as_a_percentage(error: BayesError, statement: Span) -> Iterator[Draft]:
+    """For a number that was itself refused, wherever it stands."""
+    if error.span and not error.is_unread:
+        text, (_, start, end) = statement.source.text, error.span
+        yield Draft(text[statement.start : start] + as_share(text[start:end]) + text[end : statement.end], True)

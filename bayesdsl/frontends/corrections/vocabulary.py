@@ -12,29 +12,34 @@ _POSITIVE, _NEGATIVE = (
     rf"(?:test(?:s|ed|ing)? )?(?:is )?(?:{word}(?:itive|ative)?(?: test)?(?: result)?|t?\{sign})"
     for word, sign in (("pos", "+"), ("neg", "-"))
 )
-_CHANCE = r"(?:probability|prob|chances?|risk|pr|p)"
+_CHANCE = r"(?:probability|prob|chances?|risk|how likely is|pr|p)"
+_POSTTEST = rf"post(?: test|erior)(?: {_CHANCE})?"
 
 
 def _chance_of(event: str, given: str) -> str:
     being = r"(?:of |that )?(?:patient |person |someone )?(?:really |actually )?(?:having |have |has |being |is |am )?"
     joined = rf"{being}{event} (?:\||given|if|after|when|with) {given}"
-    return rf"{_CHANCE} (?:\( {joined} \)|{joined})"
+    turned = rf"(?:if|given|after) {given},? (?:what is )?{_CHANCE} {being}{event}"
+    return rf"{_CHANCE} (?:\( {joined} \)|{joined})|{turned}"
 
 
 # Each of our words, and a pattern for what else it is called. The first that fits wins.
 # A space in a pattern stands for any gap, or none.
 _ALSO_CALLED = {
-    "false_positive_rate": rf"{_chance_of(_POSITIVE, _WELL)}|false (?:pos(?:itive)?|alarm) rate|fp rate|fpr|fall out",
+    "false_positive_rate": rf"{_chance_of(_POSITIVE, _WELL)}|(?:false (?:pos(?:itive)?|alarm)|fp) rate|fpr|fall out",
     "false_negative_rate": rf"{_chance_of(_NEGATIVE, _ILL)}|(?:false neg(?:ative)?|miss|fn) rate|fnr",
-    "sensitivity": rf"{_chance_of(_POSITIVE, _ILL)}|true pos(?:itive)? rate|tpr|sensitive|sensi?|sn|se(?!\()",
+    "sensitivity": rf"{_chance_of(_POSITIVE, _ILL)}|(?:true pos(?:itive)?|detection) rate|tpr|"
+    r"sensitive|sensi?|sn|se(?!\()",
     "specificity": rf"{_chance_of(_NEGATIVE, _WELL)}|true neg(?:ative)? rate|tnr|specific|spec|spe|sp",
     "ppv": rf"{_chance_of(_ILL, _POSITIVE)}|pos(?:itive)? pred(?:ictive)? val(?:ue)?|predictive value positive|pv\+",
     "npv": rf"{_chance_of(_WELL, _NEGATIVE)}|neg(?:ative)? pred(?:ictive)? val(?:ue)?|predictive value negative",
-    "posttest not": rf"{_chance_of(_ILL, _NEGATIVE)}|post test {_CHANCE} (?:if|after|given|with) {_NEGATIVE}",
-    "posttest": rf"post(?: test|erior)(?: {_CHANCE})?(?: (?:if|after|given|with) {_POSITIVE})?",
+    "posttest not": rf"{_chance_of(_ILL, _NEGATIVE)}|{_POSTTEST}(?: if| after| given| with)? {_NEGATIVE}",
+    "posttest": rf"{_POSTTEST}(?:(?: if| after| given| with)? {_POSITIVE})?",
     "lr_negative": r"neg(?:ative)? (?:lr|likelihood ratio)|(?:lr|likelihood ratio)(?: neg(?:ative)?|[-−])|nlr|-lr",
     "lr_positive": r"pos(?:itive)? (?:lr|likelihood ratio)|(?:lr|likelihood ratio)(?: pos(?:itive)?| \+)|plr|\+lr",
-    "lr_positive and lr_negative": r"likelihood ratios?|lrs?",
+    "lr_positive and lr_negative": r"(?:likelihood ratios?|lrs?)(?! =| \d)",
+    "lr": r"likelihood ratio",
+    "(1 - ppv)": r"false discovery rate|fdr",
     "ppv and npv": r"predictive values?",
     "odds_ratio": r"(?:diagnostic )?odds ratio|dor",
     "youden": r"youden(?:['’]?s)?(?: j)?(?: index| statistic)?",
@@ -45,7 +50,7 @@ _ALSO_CALLED = {
     "roc": r"roc (?:curve|plot)",
     "tree": r"(?:natural )?(?:frequency|probability) tree|tree diagram",
     "ci": r"(?:95% )?(?:conf(?:idence)? int(?:erval)?s?|ci)",
-    "useful": r"any good|helpful",
+    "useful": r"any good|helpful|better than (?:no test|nothing|guessing)",
     "worthwhile": r"worth (?:it|using|doing|while)|cost effective",
     "tp": r"true pos(?:itives?)?|hits",
     "fp": r"false (?:pos(?:itives?)?|alarms?)",
@@ -53,27 +58,34 @@ _ALSO_CALLED = {
     "tn": r"true neg(?:atives?)?|correct rejections",
     "P": rf"(?:disease )?prev(?:alence)?|base rate|(?:pre test|prior)(?: {_CHANCE})?|{_CHANCE} \( {_ILL} \)|p(?!\()",
     "N": r"population size|number of (?:people|patients)|n",
+    "cost": r"price",
+    "log": r"ln",
+    "test": r"^tests|(?<=^help\s)tests|diagnostic test|screening test",
+    "bayes": r"bayes(?:['’]s?)? (?:theorem|rule|formula)",
     "population": r"pop|cohort",
-    "evaluate": r"eval|summary|summari[sz]e|describe|analy[sz]e|assess|report|stats|metrics|how good is",
+    "evaluate": r"eval|summary|summari[sz]e|describe|analy[sz]e|assess|report|stats|metrics|results|performance|"
+    r"verdict|how good is",
     "table": r"confusion(?: matrix)?|(?:2 [x×] 2|2 by 2|two by two|fourfold|contingency)(?: table)?|crosstab",
     "plot": r"draw|graph|chart|visuali[sz]e",
-    "breakeven": r"break even(?: point)?",
+    "breakeven": r"break even(?: point| prevalence| base rate)?",
     "maximize": r"maximise",
     "minimize": r"minimise",
+    "best": r"(?:cheapest|best|optimal) (?:plan|strategy|combination|order)",
     "sweep": r"vary|tabulate",
-    "vs": r"versus|vs\.|against|as function of",
+    "vs": r"versus|(?:better|worse) than|compared (?:to|with)|vs\.|against|as function of",
     "then": r"followed by|and then",
 }
+_ALSO_CALLED |= {term: term.replace("_", " ") for term in TERMS.values() if "_" in term and term not in _ALSO_CALLED}
 _GAP = r"[ _.-]?"
-_PHRASES = {term: re.compile(each.replace(" ", _GAP), re.IGNORECASE) for term, each in _ALSO_CALLED.items()}
-_ANY_PHRASE = rf"(?<!\w)(?:{'|'.join(each.pattern for each in _PHRASES.values())})(?!\w)"
+_ANY_PHRASE = rf"(?<!\w)(?:({')|('.join(_ALSO_CALLED.values()).replace(' ', _GAP)}))(?!\w)"  # A group for each.
 
-_EMPTY_WORDS = r"\b(?:the|my|our|this|please|i|you|an? (?=(?!and\b|or\b|then\b|else\b|vs\b|at\b|in\b|to\b)\w))\b"
+_EMPTY_WORDS = r"(?<!^test )\b(?:the|my|our|this|i|you|an?(?! (?:and|or|then|else|vs|at|in|to)\b)) (?=[\w.])|\bplease\b"
 # Plain words that the later steps read, and so must not be taken for slips.
 _ENGLISH = (
     "what when where with given assuming using from between over across need needed gives give show print calculate "
     "compute display tell find does mean explain define declare create make change update called named have people "
-    "patients positive negative result value series parallel cutoff threshold optimal which better costs cost tests"
+    "patients positive negative group split result twice repeat should value "
+    "series parallel cutoff threshold optimal which better costs cost tests"
 )
 
 
@@ -101,7 +113,7 @@ def in_our_words(draft: Draft, known: Known) -> Draft:
     own = {*known.names, *known.columns, *_brought_in(draft)}
 
     def term(found: re.Match[str]) -> str:
-        return found[0] if found[0] in own else next(x for x, each in _PHRASES.items() if each.fullmatch(found[0]))
+        return found[0] if found[0] in own else list(_ALSO_CALLED)[(found.lastindex or 1) - 1]
 
     def column(found: re.Match[str]) -> str:
         is_bare = found[0] in known.columns and found[0] not in known.names and found[0].casefold() not in TERMS

@@ -3,11 +3,11 @@ import tempfile
 from pathlib import Path
 
 from bayesdsl.errors import BayesError
-from tests.frontends.guesses import after_one_step, effect, guesses
+from tests.frontends.guesses import SETS, after_one_step, effect, guesses
 
 with tempfile.TemporaryDirectory() as scratch:
     folder = Path(scratch)
-    for name in sys.argv[1:] or sorted(path.stem for path in Path(__file__).parent.glob("*.txt")):
+    for name in sys.argv[1:] or SETS:
         verdicts = []
         for guess in guesses(name):
             line, wanted = after_one_step(guess, folder), effect(guess.setting, guess.meant, folder)
