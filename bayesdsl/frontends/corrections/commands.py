@@ -6,13 +6,14 @@ from bayesdsl.frontends.corrections.draft import TEXT, Draft
 from bayesdsl.frontends.corrections.known import TERMS, Known
 
 _ASKS = (
-    r"(?:help(?:\.search)?|man|info|docs?|\?+|explain|define|how does|tell me about|(?:what is )?(?:meaning|definition) of|"
-    r"what(?: is| are|['’]?s| does| do))"
+    r"(?:help(?:\.search)?|man|info|docs?|\?+|explain|define|how does|tell me about|"
+    r"(?:what is )?(?:meaning|definition) of|what(?: is| are|['’]?s| does| do))"
 )
 _COMMANDS = {
     "help": r"\?+|h|hi|hello|man|menu|commands|(?:show )?help(?: me)?|--?h(?:elp)?|what can (?:i|you) do",
     "tour": r"tutorial|demo|examples?|intro|guide|(?:get(?:ting)? )?start(?:ed)?|(?:start|take) (?:the )?tour",
-    "list": r"ls|dir|whos?|vars|variables|env|status|(?:list|show)(?: all| my)? (?:all|tests|populations?|variables|everything)",
+    "list": r"ls|dir|whos?|vars|variables|env|status|"
+    r"(?:list|show)(?: all| my)? (?:all|tests|populations?|variables|everything)",
 }
 _FORGETTING = r"restart|start (?:over|again)|(?:clear|reset|delete|forget) (?:all|everything)|rm\(list ?= ?ls\)"
 

@@ -14,7 +14,7 @@ from bayesdsl.syntax.ast import StatementKind, text_of
 Figures = list[tuple[str, str]]  # Each field as it will be written, and its value.
 
 _TEST, _POPULATION, _COSTS = _KINDS = StatementKind.TEST, StatementKind.POPULATION, StatementKind.COSTS
-_FIELD = rf"\b(?:{'|'.join(name for kind in _KINDS for spec in FIELDS[kind] for name in spec.names.split())})\b"
+_FIELD = rf"\b(?a:{'|'.join(name for kind in _KINDS for spec in FIELDS[kind] for name in spec.names.split())})\b"
 IS = r"(?: ?(?:==?|[:~≈]|\b(?:is|was|are|of|to|be|equals?|at|about|around|roughly)\b))* ?"
 _PAIR = rf"(?P<field>{_FIELD}){IS}(?P<value>{VALUE})|(?P<first>{NUMBER}) (?P<last>{_FIELD})(?! ?[=:])"
 _JOINING = (
@@ -22,6 +22,7 @@ _JOINING = (
     "with|has|have|had|and|is|of|for|in|to|that|where|at|now"
 )
 PEOPLE = rf"(?:\bN{IS})?(?<![/\d])(\d+) (?:people|patients)\b", r"N=\1"
+_THOSE_WHO_HAVE_IT = rf"({NUMBER})(?: of)?(?: \w+)? (?:have|has) \w+$|^\w+ affects ({NUMBER})(?:(?: of)? people)?$"
 _REWORDINGS: Rules = [
     (r"^what if |(?<== )(?:dict|list)(?=\()", ""),
     (r"^test (.*)\btest\b", r"test \1"),
@@ -29,7 +30,6 @@ _REWORDINGS: Rules = [
     (rf"({_FIELD})\(({NAME})\)", r"\2 \1"),
     (rf"({_FIELD}) (?:of|for|in) ({NAME})(?= ?=| is | to )", r"\2 \1"),
     (rf"({NAME})(?:\.|['’]s )({_FIELD})", r"\1 \2"),
-    (rf"({NUMBER})(?: of)?(?: \w+)? (?:have|has) \w+$|^\w+ affects ({NUMBER})(?:(?: of)? people)?$", r"P=\1\2"),
     PEOPLE,
     (r"\bcosts?[ ._](?:of |per )?(fp|fn)\b|\b(fp|fn)[ _]costs?\b", r"costs \1\2"),
     (rf"^cost\b(?!{IS}{NUMBER})", "costs"),
@@ -47,12 +47,12 @@ _UNLABELLED: Rules = [
 ]
 
 
-def is_a_share(field: str) -> bool:
+def _is_a_share(field: str) -> bool:
     return _main(field) in (*RATE_FIELDS, "P", "ppv", "npv", "sample_P")
 
 
 def figure_for(field: str, value: str) -> str:
-    return as_share(value, is_small=_main(field) in ("P", "p2", "q1")) if is_a_share(field) else value
+    return as_share(value, is_small=_main(field) in ("P", "p2", "q1")) if _is_a_share(field) else value
 
 
 def _main(field: str) -> str | None:
@@ -61,6 +61,7 @@ def _main(field: str) -> str | None:
 
 def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
     draft = draft.rewritten(r'"."(?= ?:)', lambda key: draft.saying(key[0]).revealed[1:-1])
+    draft = draft.guessed(_THOSE_WHO_HAVE_IT, r"P=\1\2")
     draft = draft.following(_REWORDINGS).rewritten(rf"^population{IS}(?=[\d.]+%)", "population P=")
     draft = draft.following(_UNLABELLED, is_guess=True)
     pairs = re.finditer(_PAIR, draft.text, re.IGNORECASE)
@@ -86,7 +87,9 @@ def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
             own_name = known.free_test_name
         head = kind if kind is _COSTS or not own_name else f"{kind} {own_name}:"
         statements.append(" ".join([head, *(f"{field}={value}" for field, value in own)]))
-        is_guess = is_guess or (kind not in said and (kind is not _POPULATION or bool(own_name)))
+        # Beside a test, P and N may be those of its study.
+        is_lone_population = list(by_kind) == [_POPULATION] and not (said or own_name)
+        is_guess = is_guess or not (is_lone_population or (kind in said and not before))
     yield draft.saying("; ".join(statements), is_guess)
 
 

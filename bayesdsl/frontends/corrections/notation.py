@@ -1,6 +1,7 @@
 """Signs and numbers as journals, R, Python and everyday writing have them, put into ours."""
 
 import re
+from decimal import Decimal
 
 from bayesdsl.frontends.corrections.draft import NAME, NUMBER, TEXT, Draft, Rules, one_of
 from bayesdsl.frontends.corrections.known import Known
@@ -9,24 +10,30 @@ _INTERVAL = r"[\d%](?P<hide> ?[(\[][^()\[\]]*\d[ %]*(?:to|[-–—−,;]) *[\d.]
 _FILE = r"(?<![\w\"./~-])(?P<hide>[\w./~-]*\w\.(?:bay|csv|tsv|xlsx?|parquet|png|svg|pdf))\b"
 _TAKES_TEXT = r"\b(?:file|outcome|positive|negative|condition|id|method|title|x_label|y_label) ?= ?"
 _BEFORE_A_VALUE = r"(?:(?<=[=:])|(?<=[=:a-z] ))"  # Where a comma is not between the items of a list.
+_MULTIPLES = {"hundred": 100, "k": 1000, "thousand": 1000, "million": 10**6}
+
+
+def _multiplied(found: re.Match[str]) -> str:
+    return f"{(Decimal(found[1]) * _MULTIPLES[found[2].lower()]).normalize():f}"
+
 
 _NUMBERS: Rules = [
     (r"[$€£] ?(?=\d)|(?<=\d) ?(?:[$€£]|dollars?\b|euros?\b|pounds?\b)", ""),
     (r"(?<=\d) ?(?:%+|per ?cent\b|pct\b)", "%"),
-    (r"(?<=\d)·(?=\d)", "."),
     (rf"{_BEFORE_A_VALUE}[1-9]\d{{0,2}}(?:,\d{{3}})*,000(?![\d%]|,\d)", lambda found: found[0].replace(",", "")),
     (r"(?<=\d) x (?=\d)(?!2\b)", " * "),
     (r"(?<=%) of (?=\d)", " * "),
-    (r"\b(\d+)k\b", r"\g<1>000"),
     (r"\bone (?=in\b)", "1 "),
-    (r"(?<=\d) (?:a )?thousand\b", "000"),
-    (r"(?<=\d) (?:a )?million\b", "000000"),
+    (r"\ba (?=hundred\b|thousand\b|million\b)", "1 "),
     (r"(?<=\d) out of (?=\d)", " of "),
     (r"(?<=\d) (?:in|per) (?:every )?(?=\d)", "/"),
     (rf"\bbetween ({NUMBER}) and ({NUMBER})", r"\1 to \2"),
     (r"(?<=[\d%]) ?\.{2,3} ?(?=\.?\d)", " to "),
 ]
 _DOUBTFUL_NUMBERS: Rules = [
+    (r"(?<=\d)·(?=\d)", "."),
+    (rf"(?<![\w.,])(\d+(?:\.\d+)?) ?(?a:({'|'.join(_MULTIPLES)}))\b", _multiplied),  # 2k could be 2*k.
+    (r"(?<=\d) (?=000\b)", ""),
     (rf"{_BEFORE_A_VALUE}[1-9]\d{{0,2}}(?:,\d{{3}})+(?![\d%]|,\d)", lambda found: found[0].replace(",", "")),
     (rf"{_BEFORE_A_VALUE}(\d+),(\d+)(?![\d.]|,\d)", r"\1.\2"),
     (rf"{_BEFORE_A_VALUE}([\d.]+)%?[-–]([\d.]+%)", r"\1% to \2"),
@@ -43,13 +50,12 @@ _SIGNS: Rules = [
     (r"=>", ">="),
     (r"=<", "<="),
     (r"÷", "/"),
-    (r"(?<=[\w)%\"+]) ?[?!.,]+$", ""),
+    (r"(?<=[\w)%\"+]) ?[?.,]+$", ""),
 ]
-# These wait until the vocabulary has read P(ill | positive).
-LOGIC: Rules = [
+_LOGIC: Rules = [
     (r" ?(?:-+>|→|%>%|\|>|>>) ?", " then "),
     (r" ?&&? ?", " and "),
-    (r" ?\|\|? ?", " or "),
+    (r" ?\|\| ?", " or "),
     (r"(?<![\w)])[!~¬](?=[^\W\d]|\()", "not "),
 ]
 
@@ -74,6 +80,11 @@ def in_our_notation(draft: Draft, known: Known) -> Draft:
     unclosed = draft.text.count("(") - draft.text.count(")")
     whole = draft.text + ")" * unclosed if unclosed >= 0 else draft.text.removesuffix(")" * -unclosed)
     return draft.saying(whole, is_guess=bool(unclosed))
+
+
+def with_our_logic(draft: Draft) -> Draft:
+    """This waits until the vocabulary has read P(ill | positive). Even then, one bar may have meant "given"."""
+    return draft.following(_LOGIC).guessed(r" ?\| ?", " or ")
 
 
 def as_share(value: str, is_small: bool = False) -> str:

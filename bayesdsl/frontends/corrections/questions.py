@@ -14,8 +14,9 @@ from bayesdsl.syntax.ast import PLOT_OPTIONS, StatementKind
 
 _VERB = rf"(?:{'|'.join(sorted(QUERIES - {StatementKind.SHOW}))})\b"
 _OPENING = (
-    r"(?:what(?: is| are| would be| will be| about|['’]?s)?|how many(?: people| patients)?(?: are)?|number of|how|is|calculate|calc|compute|get|find|"
-    r"give|tell|show|display|print|view|head|run|make|combine|work out|me|can|could|want|to|do|now|ok|so|and)\b"
+    r"(?:what(?: is| are| would be| will be| about|['’]?s)?|how many(?: people| patients)?(?: are)?|number of|how|is|"
+    r"calculate|calc|compute|get|find|give|tell|show|display|print|view|head|run|make|combine|work out|"
+    r"me|can|could|want|to|do|now|ok|so|and)\b"
 )
 _SOUGHT = (
     r"(?:(?:is |do |would )?(?:need(?:ed)?|required|gives?|makes?|for|to get|to reach|does|is|so that|such that|"
@@ -52,6 +53,8 @@ _IDIOMS: Rules = [
 
 def questions(draft: Draft, known: Known) -> Iterator[Draft]:
     found = draft.match(rf"(let |set |var |define )?(({NAME})(?:\([\w, ]*\))?) ?=(?!=) ?(.+)")
+    if draft.match(r"(?:test|population|costs)\b.*\d.*"):  # A declaration that could not be read is no question.
+        return
     is_a_term = bool(found and found[3].casefold() in TERMS)
     if not found or found[4] == "?" or (is_a_term and not found[1] and found[2] != found[3]):
         yield _query(draft, known)

@@ -10,12 +10,11 @@ from bayesdsl.frontends.corrections.commands import commands, help_for_a_lone_wo
 from bayesdsl.frontends.corrections.declarations import declarations
 from bayesdsl.frontends.corrections.draft import Draft
 from bayesdsl.frontends.corrections.known import Known
-from bayesdsl.frontends.corrections.notation import LOGIC, as_share, in_our_notation, protected
+from bayesdsl.frontends.corrections.notation import as_share, in_our_notation, protected, with_our_logic
 from bayesdsl.frontends.corrections.questions import questions
 from bayesdsl.frontends.corrections.trial import TakesLong, Trial
 from bayesdsl.frontends.corrections.vocabulary import in_our_words
 from bayesdsl.interpreter.runner import Interpreter
-from bayesdsl.interpreter.statements import QUERIES
 from bayesdsl.source import Source, Span
 from bayesdsl.syntax.ast import StatementKind
 from bayesdsl.syntax.parser import statement_spans
@@ -38,7 +37,7 @@ def correct(error: BayesError, source: Source, interpreter: Interpreter) -> None
                 if not (waiting := waiting[len(own) :]):
                     return
             elif error.is_unread:
-                trial.run(each for each in interpreter.parse(_alone(span.text, source)) if each.kind not in QUERIES)
+                trial.declare(interpreter.parse(_alone(span.text, source)))
 
 
 def _alone(text: str, source: Source) -> Source:
@@ -73,13 +72,14 @@ def _correct(error: BayesError, span: Span, trial: Trial) -> None:
 def _readings(text: str, known: Known) -> Iterator[Draft]:
     plain = in_our_notation(protected(text, known), known)
     yield from commands(plain)
-    worded = in_our_words(plain, known).following(LOGIC)
+    worded = with_our_logic(in_our_words(plain, known))
     # "What is ppv" asks for its meaning, and "what is the ppv" for its value, if it has one.
     if not re.search(r"\b(the|my)\b", text, re.IGNORECASE):
         yield from help_wanted(worded, known)
-    yield plain.following(LOGIC)
+    yield with_our_logic(plain)
     yield from declarations(worded, known)
     yield worded
+    yield from declarations(in_our_words(plain, known, mends_spelling=False), known)  # Tablet is no slip for table.
     yield from questions(worded, known)
     yield from help_wanted(worded, known)
     yield from help_for_a_lone_word(worded)

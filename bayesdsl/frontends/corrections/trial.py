@@ -7,9 +7,10 @@ from bayesdsl import files, progress
 from bayesdsl.frontends.checkpoint import Checkpoint
 from bayesdsl.interpreter.execution import Execution
 from bayesdsl.interpreter.runner import Interpreter
+from bayesdsl.interpreter.statements import QUERIES
 from bayesdsl.syntax.ast import Statement, StatementKind
 
-_PATIENCE_SECONDS = 1.0
+_PATIENCE_SECONDS = 2.0
 
 
 class TakesLong(Exception):
@@ -22,13 +23,17 @@ class Trial:
         Checkpoint.of(real).restore(self.interpreter)
         self._deadline = time.process_time() + _PATIENCE_SECONDS
 
+    def declare(self, statements: Iterable[Statement]) -> None:
+        """Leaving out the queries."""
+        self._check_time()
+        self.run(each for each in statements if each.kind not in QUERIES)
+
     def run(self, statements: Iterable[Statement]) -> None:
         """If any fails, none has been run."""
         before, listening = Checkpoint.of(self.interpreter), progress.listener.set(self._check_time)
         try:
             for statement in statements:
                 self._run(statement)
-                self._check_time()
         except BaseException:
             before.restore(self.interpreter)
             raise

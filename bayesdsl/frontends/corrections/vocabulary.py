@@ -94,8 +94,9 @@ def _is_a_slip(word: str, meant: str) -> float:
     if re.findall(r"\d+", word) != re.findall(r"\d+", meant):
         return 0
     likeness = SequenceMatcher(None, word, meant).ratio()
-    has_its_letters = len(word) == len(meant) > 2 and set(word) == set(meant)
-    return likeness if word == meant or has_its_letters or (len(word) > 3 and likeness >= 0.8) else 0
+    has_its_letters = len(meant) > 2 and len(word) - len(meant) in (0, 1) and set(word) == set(meant)
+    is_close = min(len(word), len(meant)) > 3 and likeness >= 0.8
+    return likeness if word == meant or has_its_letters or is_close else 0
 
 
 def _respelt(word: str, own: set[str]) -> str:
@@ -108,7 +109,7 @@ def _respelt(word: str, own: set[str]) -> str:
     return best[0] if len(best) == 1 else word
 
 
-def in_our_words(draft: Draft, known: Known) -> Draft:
+def in_our_words(draft: Draft, known: Known, mends_spelling: bool = True) -> Draft:
     """The user's own names, and any that the statement itself brings in, are left as they are."""
     own = {*known.names, *known.columns, *_brought_in(draft)}
 
@@ -120,7 +121,9 @@ def in_our_words(draft: Draft, known: Known) -> Draft:
         return f"{known.columns[found[0]]}.{found[0]}" if is_bare else found[0]
 
     draft = draft.rewritten(_EMPTY_WORDS, lambda found: found[0] if found[0].strip() in own else "")
-    draft = draft.rewritten(_ANY_PHRASE, term).guessed(r"(?<!\w)[^\W\d]\w*", lambda found: _respelt(found[0], own))
+    draft = draft.rewritten(_ANY_PHRASE, term)
+    if mends_spelling:
+        draft = draft.guessed(r"(?<!\w)[^\W\d]\w*", lambda found: _respelt(found[0], own))
     return draft.rewritten(_ANY_PHRASE, term).rewritten(rf"{NAME}(?![\w(]| ?=(?!=))", column)
 
 
