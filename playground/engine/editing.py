@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import TypedDict
 
 from bayesdsl.errors import BayesError
@@ -18,6 +18,7 @@ from playground.engine.places import Place, Places
 
 # A number's token may hold several figures, as 89% (81% to 94%) does.
 _FIGURE = re.compile(r"(?P<digits>[\d_]*[.·]?\d[\d_]*)(?:e[-+−]?\d+)?(?P<percent>\s?%)?", re.IGNORECASE)
+_MOST_MARKS = 50_000  # The page takes them in on its own thread, which many more would hold up.
 _COMMENT = re.compile(r"#[^\n]*")
 
 
@@ -51,7 +52,7 @@ def _kinds(source: Source) -> Iterator[tuple[str, Span]]:
 
 def marks(text: str) -> list[Mark]:
     place = Places(text)
-    return [Mark(kind=kind, **place(span.start, span.end)) for kind, span in _kinds(Source(text))]
+    return [Mark(kind=kind, **place(span.start, span.end)) for kind, span in islice(_kinds(Source(text)), _MOST_MARKS)]
 
 
 def completions(before_cursor: str, environment: Environment, is_requested: bool) -> Completions:

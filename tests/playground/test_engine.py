@@ -3,6 +3,8 @@
 import os
 import random
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -13,6 +15,7 @@ from playground.building import build
 from playground.engine import editing, workspace
 from playground.engine.workspace import Workspace
 from playground.parts import BuildError
+from playground.serving import server_of
 from tests.support import ROOT
 
 PLAIN = "test T: p1=.9 p2=.2\npopulation P=.1\n"
@@ -145,4 +148,17 @@ def test_a_new_file_gets_a_free_name_unless_the_script_reads_it():
 def test_a_build_does_not_write_over_someone_elses_folder(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(BuildError, match="holds other files"):
+        build(tmp_path)
+
+
+def test_a_port_in_use_is_named_before_anything_is_built(tmp_path):
+    with server_of(tmp_path) as taken:
+        command = [sys.executable, "-m", "playground", "--port", str(taken.server_port)]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 1 and done.stderr.startswith(f"playground: cannot serve on port {taken.server_port}")
+
+
+def test_without_node_the_build_says_what_it_needs(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(BuildError, match=r"needs Node\.js"):
         build(tmp_path)
