@@ -1,6 +1,9 @@
 import pytest
 
-from tests.support import error, printed
+from bayesdsl.errors import BayesError
+from bayesdsl.frontends.session import new_interpreter
+from bayesdsl.source import Source
+from tests.support import printed
 
 T = "test T: p1=.7 p2=.4; "
 G = "scale G: bands=[350, 300, -inf] positives=[5, 3, 1] negatives=[1, 3, 5]; "
@@ -97,7 +100,10 @@ G = "scale G: bands=[350, 300, -inf] positives=[5, 3, 1] negatives=[1, 3, 5]; "
     ],
 )
 def test_a_mistake_is_told_what_to_type(text, advice):
-    found = error(text)
+    """These hints are the interpreter's own, which stand wherever no corrected line is found."""
+    with pytest.raises(BayesError) as caught:
+        list(new_interpreter().run(Source(text)))
+    found = caught.value
     assert advice in f"{found.message} {found.hint}"
     assert found.span is not None
 

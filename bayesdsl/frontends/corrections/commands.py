@@ -25,7 +25,7 @@ def commands(draft: Draft) -> Iterator[Draft]:
         yield draft.saying("reset", is_guess=True)
     if found := draft.match(rf"save(?: as| to)?(?:[ (]+({TEXT}|[\w-]+)\)?)?"):
         name = draft.saying(found[1] or "work").revealed.strip('"').removesuffix(".bay")
-        yield from [] if "." in name else [draft.saying(f'save "{name}.bay"')]
+        yield from [] if "." in name or not name else [draft.saying(f'save "{name}.bay"')]
     if found := draft.match(rf"(?:include|load|open|source|run|import|read)[ (]+({TEXT})\)?"):
         is_a_script = draft.saying(found[1]).revealed.endswith('.bay"')
         yield from [draft.saying(f"include {found[1]}")] if is_a_script else []
@@ -40,7 +40,7 @@ def help_wanted(draft: Draft, known: Known) -> Iterator[Draft]:
     """From our own words. Where one phrase names two things, the first one's page serves."""
     draft = draft.rewritten(TEXT, lambda text: draft.saying(text[0]).revealed[1:-1])
     about = r"(\w+)(?: and \w+)?"
-    found = draft.match(rf"{_ASKS}[ (]*(?:me )?(?:on |about |for |with )?{about}\)?(?: mean| do| work)?")
+    found = draft.match(rf"{_ASKS}[ (]*(?:me )?(?:on |about |for |with )?{about}\)?(?: mean| do| work| stand for)?")
     found = found or draft.match(rf"{about} (?:--)?help")
     found = found or draft.match(r"how (?:do|can|to)(?: (?:use|enter|add|set|make|define|get|calculate))? (\w+).*")
     if found and found[1].casefold() in TERMS and found[1] not in known.names:

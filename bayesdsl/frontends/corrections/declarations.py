@@ -43,6 +43,7 @@ _UNLABELLED: Rules = [
     (rf"^(population(?: (?!{_FIELD}|of\b){NAME})?){IS}\(?(?=\d{{3,}}(?![\d.%/]| of| P))", r"\1 N="),
     (rf"^(population(?: (?!{_FIELD}){NAME})?){IS}\(?(?={NUMBER}\)?$)", r"\1 P="),
     (r"\bfp(?=[ =:]+[\d.]+%)", "false_positive_rate"),
+    (r"\bhit[ _]rate\b(?=.*false_positive_rate)", "sensitivity"),  # Alone, it may mean accuracy.
     (r"\bfn(?=[ =:]+[\d.]+%)", "false_negative_rate"),
 ]
 
@@ -74,7 +75,9 @@ def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
     name = "_".join(words)
     figures = [(field, figure_for(field, value)) for field, value in typed]
     by_kind = _sorted_by_kind(figures, said)
-    named = next(kind for kind in (*said, *by_kind) if kind in by_kind)
+    named = next(iter(said or by_kind))
+    if named not in by_kind:
+        return
     if name and (named is _COSTS or (named is _POPULATION and not said and name in known.environment.names)):
         return
     statements, is_guess = [], figures != typed or len(words) > 1

@@ -19,6 +19,7 @@ MEASURE = _any([*_OF_A_TEST, "auc"])
 _FUNCTION = _any(table.NAMES)
 _BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
 CALL = rf"{_FUNCTION}{_BRACKETED}"
+_BEFORE_A_SHARE = rf"{_SHARE}{_BRACKETED} ?[<>=]+ ?|\b(?:level|margin) ?= ?|\buptake\(|\b(?:top|select)\([\w.]+, ?"
 
 
 def expression(draft: Draft, known: Known, usual_test: str) -> Draft:
@@ -53,4 +54,4 @@ def expression(draft: Draft, known: Known, usual_test: str) -> Draft:
 
     draft = draft.rewritten(rf"({MEASURE})( not$)?(?! ?\()", measured, is_doubtful)
     draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on)? ({CALL}|{NUMBER}|P)(?=$| [<>=])", r"\1(\2)")
-    return draft.guessed(rf"({_SHARE}{_BRACKETED} ?[<>=]+ ?)({NUMBER})", lambda found: found[1] + as_share(found[2]))
+    return draft.guessed(rf"({_BEFORE_A_SHARE})({NUMBER})", lambda found: found[1] + as_share(found[2]))

@@ -33,6 +33,7 @@ _NUMBERS: Rules = [
 _DOUBTFUL_NUMBERS: Rules = [
     (r"(?<=\d)·(?=\d)", "."),
     (rf"(?<![\w.,])(\d+(?:\.\d+)?) ?(?a:({'|'.join(_MULTIPLES)}))\b", _multiplied),  # 2k could be 2*k.
+    (r"(?<=\bN=)(\d{1,3})\.(\d{3})\b", r"\1\2"),
     (r"(?<=\d) (?=000\b)", ""),
     (rf"{_BEFORE_A_VALUE}[1-9]\d{{0,2}}(?:,\d{{3}})+(?![\d%]|,\d)", lambda found: found[0].replace(",", "")),
     (rf"{_BEFORE_A_VALUE}(\d+),(\d+)(?![\d.]|,\d)", r"\1.\2"),

@@ -19,8 +19,8 @@ _OPENING = (
     r"me|can|could|want|to|do|now|ok|so|and)\b"
 )
 _SOUGHT = (
-    r"(?:(?:is |do |would )?(?:need(?:ed)?|required|gives?|makes?|for|to get|to reach|does|is|so that|such that|"
-    r"where|when|at which) )+"
+    r"(?:(?:is |do |would )?(?:need(?:ed)?|required|gives?|makes?|for|to get|to reach|does|is|be|must|so that|"
+    r"such that|where|when|at which) )+"
 )
 _OF_THE_FIELD = r"rate|prob|risk|chance|inciden|prev|prior|sens|spec|disease|positive|negative|^p_"
 
@@ -30,7 +30,7 @@ _VERB_FIRST: Rules = [
     (r"^solve (?:for )?([\w.]+)(?::|,| for| such that| so that| where| when| if) (.*)", r"solve \2 for \1"),
     (r"^(?:when|(?:at|for) (?:what|which) P) (?:is|does) (.*) (?:useful|help)$", r"breakeven \1"),
     (r"^(?:which (?:test |one )?is (?:better|best)|compare (?:all|both|two)?(?: ?tests)?$)[,:]?", "compare "),
-    (r"^should use\b", "evaluate"),
+    (r"^(?:should use|happens)\b", "evaluate"),
     (r"^does (.*) (?:help|work)$", r"evaluate \1"),
     (rf"^table(?: of)?(?= {MEASURE})", "sweep"),
 ]
@@ -42,7 +42,10 @@ _BY_PLACE: Rules = [
 ]
 _IDIOMS: Rules = [
     (r"^plot sensitivity vs (?:(?:1 ?- ?)?specificity|false_positive_rate)", "plot roc"),
-    (rf"^(?:at |for )?(?:what |which |minimum )?({TARGET}) {_SOUGHT}(.*)", r"solve \2 for \1"),
+    (
+        rf"^(?:at |for )?(?:what |which |minimum |(?:high|low|good) (?:must|does) )?({TARGET}) {_SOUGHT}(.*)",
+        r"solve \2 for \1",
+    ),
     (rf"^(solve .*?[\w)])(?: of| above| over| reach| at least| exceed)? ({NUMBER} for {TARGET})$", r"\1 >= \2"),
     (
         r"^(?:best|optimal)[ _]?(?:cut ?-?(?:off|point)?|threshold)(?: for| of)?[ (]([\w.]+)\)?$",
@@ -53,7 +56,7 @@ _IDIOMS: Rules = [
 
 def questions(draft: Draft, known: Known) -> Iterator[Draft]:
     found = draft.match(rf"(let |set |var |define )?(({NAME})(?:\([\w, ]*\))?) ?=(?!=) ?(.+)")
-    if draft.match(r"(?:test|population|costs)\b.*\d.*"):  # A declaration that could not be read is no question.
+    if draft.match(r"(?:test|population|costs) .*"):  # A declaration that could not be read is no question.
         return
     is_a_term = bool(found and found[3].casefold() in TERMS)
     if not found or found[4] == "?" or (is_a_term and not found[1] and found[2] != found[3]):

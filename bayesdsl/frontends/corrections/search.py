@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 
 from bayesdsl.errors import BayesError, Correction, Undecided
 from bayesdsl.frontends.corrections.commands import commands, help_for_a_lone_word, help_wanted
 from bayesdsl.frontends.corrections.declarations import declarations
 from bayesdsl.frontends.corrections.draft import Draft
 from bayesdsl.frontends.corrections.known import Known
-from bayesdsl.frontends.corrections.notation import as_share, in_our_notation, protected, with_our_logic
+from bayesdsl.frontends.corrections.notation import in_our_notation, protected, with_our_logic
 from bayesdsl.frontends.corrections.questions import questions
 from bayesdsl.frontends.corrections.trial import TakesLong, Trial
 from bayesdsl.frontends.corrections.vocabulary import in_our_words
@@ -48,7 +47,7 @@ def _correct(error: BayesError, span: Span, trial: Trial) -> None:
     if len(span.text) > _LONGEST:
         return
     tried = {span.text}
-    for draft in chain(_readings(span.text, Known(trial.interpreter.environment)), _as_a_percentage(error, span)):
+    for draft in _readings(span.text, Known(trial.interpreter.environment)):
         if (text := draft.revealed) in tried:
             continue
         tried.add(text)
@@ -83,10 +82,3 @@ def _readings(text: str, known: Known) -> Iterator[Draft]:
     yield from questions(worded, known)
     yield from help_wanted(worded, known)
     yield from help_for_a_lone_word(worded)
-
-
-def _as_a_percentage(error: BayesError, statement: Span) -> Iterator[Draft]:
-    """For a number that was itself refused, wherever it stands."""
-    if error.span and not error.is_unread:
-        text, (_, start, end) = statement.source.text, error.span
-        yield Draft(text[statement.start : start] + as_share(text[start:end]) + text[end : statement.end], True)
