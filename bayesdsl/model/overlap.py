@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterable
 from typing import Self
 
 from bayesdsl.errors import BayesError
+from bayesdsl.model.population import CLASSES
 
 
 class SomePeople:
@@ -13,6 +14,9 @@ class SomePeople:
     def overlap(cls, groups: Collection[tuple[Self, int]]) -> bool:
         """Each group is one class of one sample."""
         raise NotImplementedError
+
+    def overlaps(self, other: Self) -> bool:
+        return any(self.overlap([(self, among), (other, among)]) for among in CLASSES)
 
 
 def check_apart(groups: Iterable[Hashable]) -> None:

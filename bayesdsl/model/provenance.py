@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
+from bayesdsl.model.overlap import SomePeople
 from bayesdsl.symbolic.formula import Condition, Number, Truth, all_of
 
 
@@ -48,13 +49,25 @@ class Counted(Assumption):
 
 @dataclass(frozen=True)
 class Chosen(Assumption):
-    """A cut or a plan was chosen `among` so many, on the counts."""
+    """A cut or a plan was chosen `among` so many, on the counts. If those were rows, they were these `people`."""
 
     among: int
+    people: frozenset[SomePeople] = frozenset()
+
+
+@dataclass(frozen=True)
+class CountedOn(Assumption):
+    people: SomePeople
 
 
 def chosen_among(traces: "Traces") -> int:
-    return math.prod({each.among for each in traces.of(Chosen)})
+    """A choice that was made on some rows does not flatter what is counted on others."""
+    counted = [each.people for each in traces.of(CountedOn)]
+
+    def flatters(choice: Chosen) -> bool:
+        return not (choice.people and counted) or any(a.overlaps(b) for a in choice.people for b in counted)
+
+    return math.prod({each.among for each in traces.of(Chosen) if flatters(each)})
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def _bounds_on(variable: Symbol, values: Sequence[object]) -> list[Real]:
 
                 cases = solve(cast(Condition, part), variable).cases
                 found += [end for case in cases for interval in case.intervals for end in interval[:2]]
-    return [end for end in found if isinstance(end, Fraction | float) and not is_infinite(end)]
+    return [end for end in found if isinstance(end, Fraction | float)]
 
 
 class Cuts:
@@ -59,14 +59,15 @@ class Cuts:
             self.points = self.points if other.points is self.points else np.union1d(self.points, other.points)
         self._below = int(any(rank.inclusive for rank in self.ranks.values()))
         self._above = int(not all(rank.inclusive for rank in self.ranks.values()))
-        self._bounds = {to_float(bound): bound for bound in bounds}
+        self._bounds = {to_float(bound): bound for bound in bounds if not is_infinite(bound)}
         self._beside: dict[float, Real] = {}  # For a number just to one side of a bound, that bound.
         if self._below and self._above:
             middles = self.points[:-1] / 2 + self.points[1:] / 2
             self.points = np.union1d(self.points, middles[np.isfinite(middles)])
-        if bounds:
+        if self._bounds:
             self._add_bounds()
-        self._is_plain = self.points is first.points and not others
+        self._below, self._above = self._below or int(-INF in bounds), self._above or int(INF in bounds)
+        self._is_plain = self.points is first.points and not others and not bounds
         lower, upper = map(to_float, variable.domain)
         self.skipped = int(self.points.searchsorted(lower, "right" if self._below and lower > -INF else "left"))
         stop = self.points.searchsorted(upper, "left" if self._above and upper < INF else "right")

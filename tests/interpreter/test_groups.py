@@ -167,3 +167,38 @@ def test_parts_that_are_apart_are_independent_and_the_same_part_is_paired(rows):
 )
 def test_what_has_no_meaning_says_why(rows, text, cause):
     assert cause in error(DATA + text, rows=rows).message
+
+
+@pytest.mark.parametrize(("training", "testing"), [('D.arm == "a"', 'D.arm == "b"'), ("D.age < 50", "D.age >= 50")])
+def test_a_cut_that_was_chosen_on_other_rows_does_not_widen_an_interval(rows, training, testing):
+    text = DATA + f"let cut = argmax p1(D.x >= c) - 1.01*p2(D.x >= c) for c among {training}\n"
+    cut, query = value(text + "cut", rows=rows), "ci(p1(D.x >= cut)) among "
+    assert value(text + query + testing, rows=rows) == value(DATA + query + testing, rows=rows, cut=cut)
+    assert value(text + query + training, rows=rows)[0] < value(DATA + query + training, rows=rows, cut=cut)[0]
+
+
+def test_the_same_rows_are_paired_however_they_were_picked(rows):
+    text = 'se((auc(D.x) by D.arm)["a"] - (auc(D.other) among D.arm != "b"))'
+    assert value(DATA + text, rows=rows) == value(DATA + "se(auc(D.x) - auc(D.other))", rows=rows[rows.arm == "a"])
+
+
+def test_small_groups_do_not_hide_a_later_stage(rows):
+    staged = rows.assign(other=rows.other.where(rows.x > 5))
+    assert "later stage" in error(DATA + "auc(D.x) - auc(D.other) by D.age", rows=staged).hint
+
+
+def test_means_are_paired_on_the_groups_that_they_share(rows):
+    rows = rows.assign(k=rows.age % 8)
+    pairs = rows.groupby(["k", "arm"]).apply(area).unstack()
+    a, b = pairs.a.to_numpy(), pairs.b.to_numpy()[1:]
+    shared = ((a[1:] - a.mean()) * (b - b.mean())).sum() / np.sqrt(8 * 7 * 7 * 6)
+    text = 'let a = (auc(D.x) by D.k) by D.arm; let b = auc(D.x) by D.k among D.arm == "b" and D.k > 0\n'
+    error_ = np.sqrt(a.var(ddof=1) / 8 + b.var(ddof=1) / 7 - 2 * shared)
+    assert value(DATA + text + 'se(mean(a["a"]) - mean(b))', rows=rows) == pytest.approx(error_)
+    assert '"0"' in error(DATA + text + 'ci(mean(a["a"] - b))', rows=rows).message
+
+
+def test_a_mean_has_an_interval_where_its_groups_have_none(rows):
+    each = list(map(float, value(DATA + "average_precision(D.x) by D.site", rows=rows)))
+    expected = stats.ttest_1samp(each, 0).confidence_interval()
+    assert value(DATA + "ci(mean(average_precision(D.x) by D.site))", rows=rows) == pytest.approx(expected)

@@ -8,7 +8,7 @@ from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.scope import Differs
 from bayesdsl.interpreter.scopes.values import Items, plain_number
 from bayesdsl.model.plans.strategies import Check, Test
-from bayesdsl.model.scales.scale import Normal, Scale, direction_warning
+from bayesdsl.model.scales.scale import NoInterval, Normal, Scale, direction_warning
 from bayesdsl.symbolic.formula import REALS, UNIT, Number
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def fit_binormal(call: Invocation, scale: Scale) -> Scale:
     ratings = observed(scale, "fit_binormal")
     counts = ratings.counted(call.situation)
     if call.situation.sampling:
-        raise BayesError("fitted curves have no interval", "ask about the observed scores")
+        raise NoInterval("fitted curves have no interval", "ask about the observed scores")
     fit = binormal.fit(scale.name, counts)
     call.scope.provenance.note(
         f"{call.text} has z(p1) = {fit.intercept:.4g} + {fit.slope:.4g}*z(p2), by maximum likelihood. "

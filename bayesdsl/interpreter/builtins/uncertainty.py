@@ -1,6 +1,7 @@
 """`ci`, `se` and `chance`, and what a mean over rows is under them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -10,16 +11,22 @@ from bayesdsl.interpreter.builtins.calls import Invocation, Sampled
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
-from bayesdsl.interpreter.scopes.values import Items, Value, plain_number
-from bayesdsl.model.provenance import chosen_among
+from bayesdsl.interpreter.scopes.values import Failed, Items, Value, plain_number
+from bayesdsl.model.provenance import BaseRateRead, Trace, chosen_among
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
 from bayesdsl.model.statistics.intervals import simultaneous
 from bayesdsl.model.statistics.rates import count_behind
-from bayesdsl.symbolic.formula import UNIT, Domain, Number, Truth, divide, need_numbers, substitute, total
-from bayesdsl.symbolic.scalars import ONE, Undefined
+from bayesdsl.symbolic.formula import REALS, UNIT, Domain, Number, Truth, divide, need_numbers, substitute, total
+from bayesdsl.symbolic.scalars import ONE, Undefined, is_infinite
 
 if TYPE_CHECKING:
     from bayesdsl.model.statistics.inference import AreaOfRates
+
+
+@dataclass(frozen=True)
+class MeanOver(Trace):
+    rows: tuple[Hashable, ...]
+    values: tuple[float, ...]
 
 
 def counting(options: Fields) -> Scope:
@@ -67,6 +74,9 @@ def confidence_interval(call: Invocation, value: Number) -> ConfidenceInterval |
         call.scope.provenance.note("The interval allows for a choice that was made on the same counts.")
     found = inference.interval(value, simultaneous(level, options), method, _area_of_rates(call, value))
     found = found._replace(level=level)
+    if len(means := call.traces.of(MeanOver)) > 1:
+        is_paired = len({row for each in means for row in each.rows}) < sum(len(each.rows) for each in means)
+        call.scope.provenance.note("Rows with the same label are paired." if is_paired else "The means are unpaired.")
     return (
         found
         if found.has_width or method is Method.DELONG
@@ -103,7 +113,8 @@ def chance(call: Invocation, condition: Truth) -> float | Undefined:
 def is_over_rows(call: Invocation, values: Sequence[Value]) -> bool:
     """Whether an interval is wanted, and some argument is a list with an estimate for each row of a file."""
     return call.scope.mode.sampling and any(
-        isinstance(each, Items) and each.labels and any(map(estimates_in, each.values)) for each in values
+        isinstance(each, Items) and (each.heading or (each.labels and any(map(estimates_in, each.values))))
+        for each in values
     )
 
 
@@ -123,11 +134,28 @@ def mean_over_rows(call: Invocation) -> Number:
     if not isinstance(rows, Items) or rows.depth > 1 or others:
         raise BayesError("a mean over rows has an interval only for one list", "give each list its own mean")
     sampled = call.numbers([rows])
-    observed = call.numbers([call.scope.in_mode(call.scope.mode._replace(sampling=False)).value(node)])
+    with call.scope.provenance.watched() as traces:
+        observed = call.numbers([call.scope.in_mode(call.scope.mode._replace(sampling=False)).value(node)])
     need_numbers("sampling error", *observed)
     values = tuple(plain(each, "a mean") for each in observed)
-    mean = Mean.over(tuple(rows.labels or ()), values, _domain(call, sampled[0]))
+    labels = tuple(rows.labels or ())
+    for label, value in zip(labels, observed, strict=True):
+        if isinstance(value, Undefined) or is_infinite(value):
+            fault = f"undefined ({value.reason})" if isinstance(value, Undefined) else "infinite"
+            hint = "" if isinstance(value, Failed) else 'for d_prime and criterion, add correction="loglinear"'
+            raise BayesError(f'the value for "{label}" is {fault}, so the mean has no sampling error', hint)
+    # Groups are the same wherever their labels are. The rows of files are paired only if all their labels agree.
+    places = (
+        tuple((rows.heading, x) for x in labels)
+        if rows.heading
+        else tuple((hash(labels), x) for x in range(len(labels)))
+    )
+    is_sampled = not any(isinstance(each, Undefined) for each in sampled)
+    if not is_sampled and BaseRateRead() in traces and estimates_in(call.situation.prevalence):
+        raise BayesError("the groups' values have no interval, so they cannot carry that of P", "give P as a number")
+    mean = Mean.over(places, values, _domain(call, sampled[0]) if is_sampled else REALS)
     call.scope.provenance.note(f"The {len(values):,} rows are taken as a sample of people or studies, who differ.")
+    call.scope.provenance.leave(MeanOver(places, values))
     shared = set.intersection(*(set(estimates_in(each)) for each in sampled))
     if not shared:
         return mean

@@ -9,14 +9,15 @@ import numpy as np
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer, AnswerKind, lead, say
-from bayesdsl.data.numerals import Bound, numeral
+from bayesdsl.data.numerals import numeral
 from bayesdsl.data.outcomes import Classes
 from bayesdsl.data.sheet import Sheet, label_of, quoted
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.values import DataSet, RowView
+from bayesdsl.model.samples.censoring import CensoredColumn
 from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
-from bayesdsl.model.samples.measurements import DetectionLimit, Measurement
+from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
 from bayesdsl.symbolic.scalars import Array
 
@@ -86,14 +87,9 @@ class FileRows(DataSet):
     def _read_scores(self, header: str) -> Column:
         used = self.classes.rows[0] | self.classes.rows[1]
         values, bounds = self.sheet.scores(header, used)
-        found = []
-        for side in (-1, 1) if bounds is not None else ():
-            if (beyond := used & (np.sign(cast(Array, bounds)) == side)).any():
-                edge = float((values[beyond] * side).min() * side)  # The nearest limit holds for them all.
-                is_strict = bool((abs(cast(Array, bounds)[beyond & (values == edge)]) == Bound.ABOVE).all())
-                found.append(DetectionLimit(side, edge, is_strict))
-                values[beyond] = found[-1].stand_in
-        return Column(self.sample, self._measurement(header)._replace(limits=tuple(found)), self._split(values))
+        if bounds is None:
+            return Column(self.sample, self._measurement(header), self._split(values))
+        return CensoredColumn(self.sample, self._measurement(header), self._split(values), self._split(bounds))
 
     def _read_codes(self, header: str) -> Column:
         labels = self.sheet.labels(header)

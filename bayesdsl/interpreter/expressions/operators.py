@@ -9,6 +9,7 @@ from typing import cast
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.expressions.declared_tests import counted
 from bayesdsl.interpreter.scopes.scope import Found, Scope
+from bayesdsl.interpreter.scopes.situation import ScopedSituation
 from bayesdsl.interpreter.scopes.values import (
     NUMBER,
     NUMBER_OR_SCALE,
@@ -80,7 +81,7 @@ def _range(node: Chain, values: Values, scope: Scope) -> Number:
     return lower if lower == upper else symbol_of(Ranged, name, Domain(lower, upper), node.span)
 
 
-def _cut(scale: Scale, relation: Relation, value: Value, span: Span) -> Strategy:
+def _cut(scale: Scale, relation: Relation, value: Value, span: Span, scope: Scope) -> Strategy:
     value = str(value) if isinstance(value, bool) else value
     if isinstance(value, str) and scale.levels:
         return scale.cut(relation, scale.score_of(value))
@@ -94,6 +95,7 @@ def _cut(scale: Scale, relation: Relation, value: Value, span: Span) -> Strategy
             f"a cut needs no declaration; or give it a range, as in unknown {value.name}: -inf to inf",
             span,
         )
+    scale.require_settled(relation, value, ScopedSituation(scope))
     return scale.cut(relation, as_observed(value))  # The cut that is used is the one from the evidence as it stands.
 
 
@@ -115,9 +117,9 @@ def _comparison(node: Chain, values: Values, scope: Scope) -> Value:
 
             cuts.append(computed_scale(f"{a.name} - {b.name}", "-", [a, b]).cut(relation, ZERO))
         elif isinstance(a, Scale):
-            cuts.append(_cut(a, relation, b, right.span))
+            cuts.append(_cut(a, relation, b, right.span, scope))
         elif isinstance(b, Scale):
-            cuts.append(_cut(b, formula.turned(relation), a, left.span))
+            cuts.append(_cut(b, formula.turned(relation), a, left.span, scope))
         elif any(isinstance(value, Scale) for value in values):
             raise BayesError("each comparison in a cut must involve the scale", "as in 200 <= G < 300")
         elif (

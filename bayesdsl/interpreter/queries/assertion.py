@@ -40,6 +40,8 @@ def check(execution: Execution) -> None:
             )
         )
         item = f" for item {place + 1}" if isinstance(value, Items) else ""
+        if isinstance(value, Items) and value.labels and value.depth == 1:
+            item = f' for "{value.labels[place]}"'
         raise BayesError(
             f"assertion failed{item}{where}",
             "; ".join(_sides(execution.subject, execution.scope, point, place)),

@@ -6,16 +6,17 @@ from functools import partial
 from typing import cast
 
 from bayesdsl import limits, solver
+from bayesdsl.answers import Advice
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.builtins.calls import Measured
 from bayesdsl.interpreter.questions.planning import offers_in
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.question import Question
-from bayesdsl.interpreter.scopes.scope import Deferred, Scope
+from bayesdsl.interpreter.scopes.scope import Deferred, RowsRead, Scope
 from bayesdsl.interpreter.scopes.values import Items, Value
 from bayesdsl.model.decisions.optimal_plans import Planner, test_of
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.provenance import Chosen, Counted
+from bayesdsl.model.provenance import Chosen, Counted, CountedOn
 from bayesdsl.reports.subject import AS_ASKED
 from bayesdsl.solver.results import Interval, Optimum
 from bayesdsl.symbolic.formula import (
@@ -39,12 +40,23 @@ _PLACES = (StatementKind.ARGMAX, StatementKind.ARGMIN)
 
 
 def value_of_query(query: Statement, scope: Scope) -> Value:
+    if query.overrides.among and scope.mode.rows:
+        from bayesdsl.interpreter.scopes.selection import pinned
+
+        scope = pinned(scope, query.overrides.among)
     if query.overrides.by:
         from bayesdsl.interpreter.scopes.selection import grouped
 
-        return grouped(
-            scope, query.overrides, lambda inner, rest: value_of_query(query._replace(overrides=rest), inner)
-        )
+        return grouped(scope, query.overrides, lambda inner, rest: _value(query._replace(overrides=rest), inner))
+    with scope.provenance.watched() as traces:
+        value = _value(query, scope)
+    if traces.of(Chosen) and any(each.groups and RowsRead(each.sample.root) in traces for each in scope.mode.rows):
+        scope.provenance.note("A cut or plan in this is chosen afresh on just these rows.")
+        scope.provenance.leave(Advice("To keep one for them all, ask for it, and then name it with: let cut = ans"))
+    return value
+
+
+def _value(query: Statement, scope: Scope) -> Value:
     scope = scope.in_mode(scope.mode._replace(lettered=False))
     with scope.provenance.apart() as traces:
         question = Question(scope, query)
@@ -52,7 +64,8 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
         question.check_effect()
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
         is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
-        if not (is_its_variable or isinstance(trace, Measured)):
+        is_only_a_choice = isinstance(trace, CountedOn) and query.kind in (*_PLACES, StatementKind.BEST)
+        if not (is_its_variable or is_only_a_choice or isinstance(trace, Measured)):
             scope.provenance.leave(trace)
     return value
 
@@ -63,7 +76,8 @@ def _as_observed(scope: Scope) -> Scope:
 
 def _note_choice(question: Question, among: int) -> None:
     if Counted() in question.provenance.traces:
-        question.provenance.leave(Chosen(among))
+        people = frozenset(each.people for each in question.provenance.traces.of(CountedOn))
+        question.provenance.leave(Chosen(among, people))
 
 
 def _best_plan(question: Question) -> Test:

@@ -152,7 +152,9 @@ class AppliedOverrides:
         self._population = overrides.population
         self._files: Mapping[Sample, Span] = {}
         if overrides.by:
-            raise BayesError("by cannot stand here", "put it at the end of the statement", overrides.by[0].span)
+            raise BayesError(
+                "this cannot be given for several groups at once", "ask about each with among", overrides.by[0].span
+            )
         if overrides.among:
             from bayesdsl.interpreter.scopes.selection import kept
 

@@ -20,6 +20,7 @@ from bayesdsl.syntax.ast import Expression
 
 if TYPE_CHECKING:
     from bayesdsl.model.samples.columns import Column, Sample
+    from bayesdsl.model.samples.parts import Selection
 
 Found = TypeVar("Found")
 
@@ -32,7 +33,7 @@ class Mode(NamedTuple):
     planned: tuple[Fraction, ...] = ()  # How many of each class a study would count each test on.
     subgroup: str = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole,
     is_alone: bool = False  # unless it stands alone, as it does for the fields of a test or a population.
-    rows: frozenset["Sample"] = frozenset()  # The part of each file that `among` and `by` have kept.
+    rows: frozenset["Selection"] = frozenset()  # The part of each file that `among` and `by` have kept.
 
 
 BASE_RATE_SLOT, PEOPLE_SLOT = POPULATION_SLOTS = Slot("P"), Slot("N")
@@ -181,16 +182,16 @@ class Scope(NamedTuple):
     def in_mode(self, mode: Mode) -> "Scope":
         return self if mode == self.mode else self._replace(mode=mode)
 
-    def rows_of(self, file: "Sample") -> "Sample":
-        return next((each for each in self.mode.rows if each.root is file), file)
+    def selection_of(self, file: "Sample") -> "Selection | None":
+        return next((each for each in self.mode.rows if each.sample.root is file), None)
 
-    def on_rows(self, part: "Sample") -> "Scope":
-        rows = frozenset([part, *(each for each in self.mode.rows if each.root is not part.root)])
+    def on_rows(self, selection: "Selection") -> "Scope":
+        rows = (self.mode.rows - {self.selection_of(selection.sample.root)}) | {selection}
         return self._replace(mode=self.mode._replace(rows=rows), results={})
 
     def view(self, file: "Sample") -> Callable[["Column"], "Column"]:
         self.provenance.leave(RowsRead(file))
-        part = self.rows_of(file)
+        part = selection.sample if (selection := self.selection_of(file)) else file
         cohort = self.cohorts.get(part)
         return (lambda column: cohort.own(part.own(column))) if cohort else part.own
 

@@ -1,8 +1,9 @@
 """`among` and `by`: the scopes in which an expression sees only some of a file's rows."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from bayesdsl import limits, progress
@@ -12,9 +13,8 @@ from bayesdsl.interpreter.scopes.scope import Deferred, Mode, Scope, check_rows_
 from bayesdsl.interpreter.scopes.values import SCALE, TEST, Failed, Items, Kind, Value, heading_of, where_possible
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.provenance import Note, Provenance
-from bayesdsl.model.samples import parts
 from bayesdsl.model.samples.columns import Sample, left_out
-from bayesdsl.model.samples.parts import Grouping
+from bayesdsl.model.samples.parts import Grouping, Selection
 from bayesdsl.model.scales import groupings
 from bayesdsl.model.scales.empirical import EmpiricalScale
 from bayesdsl.model.scales.scale import Scale
@@ -56,38 +56,64 @@ def _grouping(node: Expression, scope: Scope, kind: Kind[Test | Scale]) -> Group
         raise error.at(node.span) from None
 
 
-def _note_those_without(sample: Sample, grouping: Grouping, node: Expression, scope: Scope) -> None:
+def _rows(scope: Scope, file: Sample) -> Selection:
+    return scope.selection_of(file) or Selection(file)
+
+
+def _note_those_without(rows: Selection, grouping: Grouping, node: Expression, scope: Scope) -> None:
     why = f"they have no value for {text_of(node)}"
-    scope.provenance.note(left_out(parts.without_value(sample, grouping), sample.size, why))
+    scope.provenance.note(left_out(rows.without_value(grouping), rows.sample.size, why))
+
+
+def _freed(scope: Scope, inner: Sequence[Grouping], is_replaced: Callable[[Grouping], bool]) -> Scope:
+    """Without the outer conditions that rest only on the inner ones' columns."""
+
+    def is_set_aside(outer: Grouping) -> bool:
+        columns = frozenset().union(*(each.columns for each in inner if each.sample is outer.sample))
+        return outer.columns <= columns and is_replaced(outer)
+
+    return reduce(Scope.on_rows, (each.freed_of(is_set_aside) for each in scope.mode.rows), scope) if inner else scope
+
+
+def pinned(scope: Scope, conditions: Sequence[Expression]) -> Scope:
+    """A query's own `among` says which rows it is chosen on, wherever its value is then used."""
+    inner = []
+    for node in chain(*map(_conjuncts, conditions)):
+        with suppress(BayesError):  # It may hold the query's variable. Any real mistake shows when it is applied.
+            inner.append(_grouping(node, scope, TEST))
+    return _freed(scope, inner, lambda outer: True)
 
 
 def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sample, Span]]:
     """The scope with only the rows that meet the conditions, and a condition on each file that they are about."""
-    picks = [(node, _grouping(node, scope, TEST)) for each in conditions for node in _conjuncts(each)]
+    picks = [(node, _grouping(node, scope, TEST)) for node in chain(*map(_conjuncts, conditions))]
+    # As with `at`, an inner value of a column takes the place of an outer one.
+    scope = _freed(scope, [each for _, each in picks if each.is_by_value], lambda outer: outer.is_by_value)
     files = {grouping.sample: node.span for node, grouping in picks}
-    for root, span in files.items():
-        own = [(node, grouping) for node, grouping in picks if grouping.sample is root]
-        sample = before = reduce(parts.freed_of, (grouping.column for _, grouping in own), scope.rows_of(root))
+    for file, span in files.items():
+        own = [(node, grouping) for node, grouping in picks if grouping.sample is file]
+        rows = before = _rows(scope, file)
         for node, grouping in own:
-            _note_those_without(sample, grouping, node, scope)
-            sample = parts.narrowed(sample, parts.Group(grouping, 0))
+            _note_those_without(rows, grouping, node, scope)
+            rows = rows.narrowed(grouping)
         words = " and ".join(text_of(node) for node, _ in own)
-        if not sample.size:
-            raise BayesError(f"no one {'' if before is root else 'here '}has {words}", span=span)
-        scope.provenance.note(f"Among the {sample.size:,} of {before.size:,} people with {words}.")
-        scope = scope.on_rows(sample)
+        if not rows.sample.size:
+            where = "" if before.sample is file else "in the rows that an outer among or by has kept "
+            raise BayesError(f"no one {where}has {words}", span=span)
+        scope.provenance.note(f"Among the {rows.sample.size:,} of {before.sample.size:,} people with {words}.")
+        scope = scope.on_rows(rows)
     return scope, files
 
 
-def _groups(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Sample]]:
+def _groups(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Selection]]:
     found = [(node, _grouping(node, scope, _GROUPING)) for node in nodes]
     root = found[0][1].sample
-    groups: list[tuple[tuple[str, ...], Sample]] = [((), scope.rows_of(root))]
+    groups: list[tuple[tuple[str, ...], Selection]] = [((), _rows(scope, root))]
     for node, grouping in found:
         if grouping.sample is not root:
             raise BayesError("by takes columns of one file", span=node.span)
-        _note_those_without(scope.rows_of(root), grouping, node, scope)
-        split = (((*names, name), part) for names, each in groups for name, part in parts.split(each, grouping))
+        _note_those_without(_rows(scope, root), grouping, node, scope)
+        split = (((*names, name), part) for names, each in groups for name, part in each.split(grouping))
         groups = list(islice(split, limits.GROUPS.most + 1))
         limits.GROUPS.check(len(groups))
     if not groups:
@@ -101,10 +127,10 @@ def for_each_group(
     """Each group's label, and what the work gives in its scope under the other overrides."""
     scope, files = kept(outer, overrides.among)
     groups, rest = _groups(scope, overrides.by), overrides._replace(among=(), by=())
-    files[groups[0][1].root] = overrides.by[0].span
+    files[groups[0][1].sample.root] = overrides.by[0].span
     notes: dict[Note, list[str]] = {}
 
-    def in_group(group: tuple[str, Sample]) -> Found:
+    def in_group(group: tuple[str, Selection]) -> Found:
         scope.stack.calls = 0  # Each group has the whole allowance.
         with scope.provenance.apart() as traces:
             found = work(scope.on_rows(group[1]), rest)

@@ -10,7 +10,7 @@ from bayesdsl import limits
 from bayesdsl.answers import Answer
 from bayesdsl.errors import BayesError
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.scales.scale import Normal, Scale
+from bayesdsl.model.scales.scale import NoInterval, Normal, Scale
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.source import Span
 from bayesdsl.symbolic.formula import (
@@ -211,7 +211,7 @@ def where_possible(work: Callable[[Given], Other], groups: Iterable[Given]) -> l
         except NoEffect:
             raise
         except BayesError as error:
-            errors = errors or [error]
+            errors = errors or ([] if isinstance(error, NoInterval) else [error])  # A mean of the groups still has one.
             results.append(Failed(error.message))
     if errors and all(isinstance(each, Failed) for each in results):
         raise errors[0]

@@ -1,13 +1,14 @@
 """Arithmetic on columns.
 
 In floats, 0.1 + 0.2 is not 0.3, and a tie would be lost. So each score is held as a quotient of two whole numbers,
-which floats hold exactly up to 2^53, and one division rounds it. A row that outgrows that is worked in plain floats.
+which floats hold exactly up to 2^53, and one division rounds it. A row that outgrows that, or
+goes through a function, is worked in plain floats, and then scores that agree to 13 digits tie.
 """
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,12 +16,14 @@ from bayesdsl.errors import BayesError
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.columns import Column, Sample
 from bayesdsl.model.samples.measurements import Measurement, as_read
+from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import Function, Operation
-from bayesdsl.symbolic.scalars import Array, Real, Scalar, to_float
+from bayesdsl.symbolic.scalars import INF, Array, Real, to_float
 
 _EXACT_BELOW = 2.0**53
 _PLACES = (1, 2, 3, 4, 6, 9)
-_COARSE = 10_000  # With more distinct scores than this, a cut is not expected to fall on one.
+_TOLERANCE = 10 * tolerances.NOISE
+_MERGED_BY_CHANCE = 0.001  # The share of distinct scores that may come to tie by rounding alone.
 
 
 class Quotients(NamedTuple):
@@ -76,13 +79,19 @@ def _power(base: Quotients, exponent: Quotients) -> Quotients:
     return found._replace(top=np.where(np.isnan(base.top) | np.isnan(exponent.top), np.nan, found.top))
 
 
+def _sum(a: Quotients, b: Quotients) -> Quotients:
+    first, second = a.top * b.bottom, b.top * a.bottom
+    is_only_rounding = (abs(first + second) < _TOLERANCE * abs(first)) & ~(a.is_exact & b.is_exact)
+    return Quotients(np.where(is_only_rounding, 0, first + second), a.bottom * b.bottom)
+
+
 def _chosen(keeps_first: Any, a: Quotients, b: Quotients) -> Quotients:
     return Quotients(*(np.where(keeps_first | np.isnan(a.top), x, y) for x, y in zip(a, b, strict=True)))
 
 
 _OPERATIONS: dict[Operation | Function, Callable[..., Quotients]] = {
-    "+": lambda a, b: Quotients(a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom),
-    "-": lambda a, b: Quotients(a.top * b.bottom - b.top * a.bottom, a.bottom * b.bottom),
+    "+": _sum,
+    "-": lambda a, b: _sum(a, b._replace(top=-b.top)),
     "*": lambda a, b: Quotients(a.top * b.top, a.bottom * b.bottom),
     "/": lambda a, b: _signed(a.top * b.bottom, a.bottom * b.top),
     "^": _power,
@@ -93,15 +102,26 @@ _OPERATIONS: dict[Operation | Function, Callable[..., Quotients]] = {
 
 
 def _of_function(function: Function, scores: Quotients) -> Quotients:
-    """Coarse scores go through the code that a cut does, so that log(D.x) >= log(2) takes just those with 2 or more."""
-    points, first, places = np.unique(scores.values, return_index=True, return_inverse=True)
-    if len(points) > _COARSE:
-        return Quotients(function.of_array(scores.values), np.ones(len(places)))
-    found = [
-        np.nan if np.isnan(scores.top[row]) else to_float(cast(Scalar, function(_exactly(scores, row))))
-        for row in first
-    ]
-    return Quotients.of_decimals(np.array(found, float)[places])
+    return Quotients(function.of_array(scores.values), np.ones(len(scores.top)))
+
+
+def _with_near_ties(quotients: Sequence[Quotients]) -> list[Quotients]:
+    """Each run of scores that differ only by rounding takes the lowest one's value."""
+    together = Quotients(*(np.concatenate(both) for both in zip(*quotients, strict=True)))
+    points, rows, places = np.unique(together.values, return_index=True, return_inverse=True)
+    is_near = np.diff(points, prepend=np.nan) < _TOLERANCE * abs(points)
+    chosen = rows[np.maximum.accumulate(np.where(is_near, 0, np.arange(len(points))))][places]
+    return [Quotients(together.top[own], together.bottom[own]) for own in np.split(chosen, [len(quotients[0].top)])]
+
+
+def _distinct(column: Column) -> int:
+    return len(np.unique(np.concatenate(column.scores)))
+
+
+def _keeps_order(operation: Operation | Function, operands: Sequence[Column | Real]) -> bool:
+    numbers = [each for each in operands if not isinstance(each, Column)]
+    is_with_a_number = operation in ("+", "-", "*", "/") and any(0 < abs(float(each)) < INF for each in numbers)
+    return isinstance(operation, Function) or is_with_a_number
 
 
 def _exactly(scores: Quotients, row: int) -> Real:
@@ -153,10 +173,13 @@ def computed(name: str, operation: Operation | Function, operands: Sequence[Colu
     operate = partial(_of_function, operation) if isinstance(operation, Function) else _OPERATIONS[operation]
     with np.errstate(all="ignore"):
         quotients = [operate(*(_quotients(each, among) for each in operands)).in_lowest_terms() for among in CLASSES]
+        is_rounded = not all((each.is_exact | np.isnan(each.top)).all() for each in quotients)
+        quotients = _with_near_ties(quotients) if is_rounded else quotients
     measurement = Measurement(
         name,
         max(each.measurement.place for each in columns),
         prices=tuple(dict.fromkeys(price for each in columns for price in each.measurement.prices)),
+        tolerance=_TOLERANCE / 2 if is_rounded or any(each.measurement.tolerance for each in columns) else 0,
     )
     column = ComputedColumn(columns[0].sample, measurement, quotients)
     had_values = [np.logical_and.reduce([each.present[among] for each in columns]) for among in CLASSES]
@@ -164,5 +187,15 @@ def computed(name: str, operation: Operation | Function, operands: Sequence[Colu
         raise BayesError(
             f"{name} is undefined for {lost:,} of the people, as 0/0 and the logarithm of a negative number are",
             "change it so that everyone has a score, for example by adding a small number",
+        )
+    may_saturate = is_rounded or isinstance(operation, Function)
+    if (
+        may_saturate
+        and _keeps_order(operation, operands)
+        and _distinct(column) < _distinct(columns[0]) * (1 - _MERGED_BY_CHANCE)
+    ):
+        raise BayesError(
+            f"{name} rounds different scores to the same number, so their order would be lost",
+            "ask about the scores before this step, which give the same tests and the same area",
         )
     return column

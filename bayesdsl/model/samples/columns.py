@@ -13,9 +13,9 @@ from bayesdsl.model.overlap import SomePeople
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.samples.measurements import DetectionLimit, Measurement, as_read
-from bayesdsl.symbolic.formula import Number
+from bayesdsl.symbolic.formula import Formula, Number, Truth, all_of
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import Array, Real, to_float
+from bayesdsl.symbolic.scalars import Array, Real, Undefined, to_float
 
 Weights = Array | None  # How many people each row stands for; None for one each.
 
@@ -79,10 +79,9 @@ class Column:
         column.source = self.source
         return column
 
-    @cached_property
-    def limits(self) -> list[DetectionLimit]:
-        """Those that someone in these rows is beyond."""
-        return [each for each in self.measurement.limits if any((x == each.stand_in).any() for x in self.scores)]
+    @property
+    def limits(self) -> Sequence[DetectionLimit]:
+        return self.measurement.limits
 
     def check_measured(self, task: str) -> None:
         for limit in self.limits:
@@ -96,15 +95,16 @@ class Column:
                     f"ask about a cut that they settle, or band it, as in band({self.name}, ...)",
                 )
 
-    def check_settled(self, cut: Real, strict: bool) -> None:
-        for limit in self.limits:
-            if limit.leaves_in_doubt(to_float(cut), strict):
-                raise BayesError(
-                    f'{self.name} has "{limit}", which could lie on either side of {written(cut)}',
-                    f"a cut must be {'below' if limit.side > 0 else 'above'} {written(as_read(limit.edge))} or at it"
-                    if limit.is_strict
-                    else f"a cut must be {'below' if limit.side > 0 else 'above'} {written(as_read(limit.edge))}",
-                )
+    def in_doubt(self, cut: Number, strict: bool) -> BayesError:
+        limits = [
+            x for x in self.limits if isinstance(cut, Formula | Undefined) or x.leaves_in_doubt(to_float(cut), strict)
+        ]
+        sides = listed(f"{'below' if x.side > 0 else 'above'} {written(as_read(x.edge))}" for x in limits)
+        named = listed(f'"{each}"' for each in limits)
+        return BayesError(f"{self.name} has {named}, which could lie on either side of {written(cut)}", f"cut {sides}")
+
+    def settles(self, cut: Number, strict: bool) -> Truth:
+        return all_of(each.settles(cut, strict) for each in self.limits)
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -121,7 +121,7 @@ class Column:
         kept = self.present if self.has_gaps else [slice(None)] * 2
         weights = [None if each is None else each[kept[among]] for among, each in enumerate(self.sample.weights)]
         scores = [self.scores[among][kept[among]] for among in CLASSES]
-        return Counts(scores, weights, self.exact, bool(self.edge), self.measurement.exactly, self.limits)
+        return Counts(scores, weights, self.exact, bool(self.edge), self.measurement)
 
     def passes(self, at: Number, strict: bool, among: int) -> Array:
         """Which rows pass a cut. Going by rank keeps that exact for a cut that no float can hold."""
@@ -135,8 +135,6 @@ class Column:
 
 class Sample:
     """`lengths` are the rows of each class. `notes` say who was left out. `root` is its file or table."""
-
-    is_resampled = False
 
     def __init__(
         self,

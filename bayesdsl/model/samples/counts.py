@@ -4,7 +4,7 @@ Only cuts on the ROC convex hull can be best at some base rate: Provost and Fawc
 found by Quickhull (Barber, Dobkin and Huhdanpaa, 1996).
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 
 from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES, nobody
-from bayesdsl.model.samples.measurements import DetectionLimit, as_read
+from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import Real, Scalar, Undefined, to_float
 from bayesdsl.symbolic.step_functions import Rank, Share
 from bayesdsl.threads import threads
 
 _CHUNK = 1 << 16
+_PLAIN = Measurement("")
 
 
 class ScoreRank(Rank):
@@ -33,10 +34,12 @@ class ScoreRank(Rank):
         for limit in self.counts.limits:
             if limit.leaves_in_doubt(to_float(x), self.inclusive):
                 return Undefined(f'"{limit}" could lie on either side of the cut')
+        if self.counts.tolerance:
+            return Fraction(int(self.of_array(to_float(x))))
         return super().of_number(x)
 
     def of_array(self, x: Any) -> Any:
-        ranks = super().of_array(x)
+        ranks = super().of_array(x * (1 + np.sign(x) * self.counts.tolerance * (1 if self.inclusive else -1)))
         for limit in self.counts.limits:
             ranks = np.where(limit.leaves_in_doubt(x, self.inclusive), np.nan, ranks)
         return ranks
@@ -80,11 +83,9 @@ class Counts:
         weights: Sequence[Any],
         exact: Sequence[Real] | None = None,
         banded: bool = False,
-        exactly: Callable[[float], Real] = as_read,
-        limits: Sequence[DetectionLimit] = (),
+        measurement: Measurement = _PLAIN,
     ) -> None:
-        self.exactly = exactly
-        self.limits = limits
+        self.exactly, self.limits, self.tolerance = measurement.exactly, measurement.limits, measurement.tolerance
         if weights[POSITIVES] is None and exact is None:
             self.points, self.above = _unweighted(scores)
         else:

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from bayesdsl.symbolic.formula import Number, total
+from bayesdsl.symbolic.formula import Number, Relation, Truth, any_of, compare, total
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Real, as_typed, is_infinite
 
@@ -21,11 +21,18 @@ class DetectionLimit(NamedTuple):
         """The score that they are given, which passes just the cuts that they are known to."""
         return math.nextafter(self.edge, self.side * math.inf) if self.is_strict else self.edge
 
+    def _takes_the_edge(self, strict: bool) -> bool:
+        return self.is_strict or strict != (self.side > 0)
+
+    def settles(self, cut: Number, strict: bool) -> Truth:
+        """Whether they are known to lie on one side of a cut."""
+        relation = cast(Relation, ("<" if self.side > 0 else ">") + ("=" if self._takes_the_edge(strict) else ""))
+        return any_of([compare(relation, cut, as_typed(self.edge)), compare("==", cut, self.side * math.inf)])
+
     def leaves_in_doubt(self, cut: Any, strict: bool) -> Any:
-        """Whether they may lie on either side of a cut, or of each of an array of them."""
-        splits_the_edge = not self.is_strict and strict == (self.side > 0)
+        """The opposite, for a float or an array. A cut at the stand-in, which only we can make, is in no doubt."""
         beyond = (cut - self.stand_in) * self.side
-        return (abs(cut) < math.inf) & ((beyond >= 0) if splits_the_edge else (beyond > 0))
+        return (abs(cut) < math.inf) & ((beyond > 0) if self._takes_the_edge(strict) else (beyond >= 0))
 
     def __str__(self) -> str:
         return f"{'>' if self.side > 0 else '<'}{'' if self.is_strict else '='}{written(as_typed(self.edge))}"
@@ -46,6 +53,7 @@ class Measurement(NamedTuple):
     sitting: tuple[Hashable, ...] = ()  # A mark for each time that it is a retest.
     limits: tuple[DetectionLimit, ...] = ()
     exactly: Callable[[float], Real] = as_read  # The number that a float stands for.
+    tolerance: float = 0  # If its scores were rounded on the way, those this close tie.
 
     @property
     def price(self) -> Number:

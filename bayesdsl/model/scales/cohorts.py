@@ -1,7 +1,10 @@
 """One statement is about one set of people: those who have every column that any part of it starts from."""
 
 import math
+from collections.abc import Sequence
 from itertools import product
+
+import numpy as np
 
 from bayesdsl.errors import BayesError
 from bayesdsl.model.population import CLASSES
@@ -13,29 +16,30 @@ from bayesdsl.model.scales.missing_cells import Entry, gaps_after, pattern_in_wo
 _EFFECT, _Z = 0.15, 3.5  # How far the area must be from one half, outright and in standard errors.
 
 
-def _are_atypical(earlier: Column, later: Column) -> bool:
+def _are_atypical(pairs: Sequence[tuple[Column, Column]]) -> bool:
     """Whether, within a class, those who have the later column plainly differ from the rest in the earlier score.
 
-    That is a Mann-Whitney test, with an effect large enough to matter.
+    That is a Mann-Whitney test, with an effect large enough to matter. There is a pair of columns for each group.
     """
     for among in CLASSES:
-        scores, weights = earlier.scores[among], earlier.sample.heads(among)
-        groups = [earlier.present[among] & (later.present[among] == has) for has in (True, False)]
+        scores = np.concatenate([earlier.scores[among] for earlier, _ in pairs])
+        has_later = np.concatenate([later.present[among] for _, later in pairs])
+        heads = [each for earlier, _ in pairs if (each := earlier.sample.heads(among)) is not None]
+        groups = [~np.isnan(scores) & (has_later == has) for has in (True, False)]
         if all(each.any() for each in groups):
-            counts = Counts(
-                [scores[each] for each in groups], [None if weights is None else weights[x] for x in groups]
-            )
+            counts = Counts([scores[x] for x in groups], [np.concatenate(heads)[x] if heads else None for x in groups])
             (having, lacking), effect = counts.sizes, abs(float(counts.area) - 0.5)
             if effect > max(_EFFECT, _Z * math.sqrt((having + lacking + 1) / (12 * having * lacking))):
                 return True
     return False
 
 
-def _check_not_a_later_stage(entry: Entry, later: Column) -> None:
-    gaps = gaps_after(entry, later)
+def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
+    """All the groups of a file are judged together, as each alone may be too small to show it."""
+    (entry, later), gaps = pairs[0], gaps_after(*pairs[0]) if len(pairs) == 1 else []
     if (unseen := [gap for gap in gaps if 1 < gap.lacking == gap.size]) and len(unseen) < len(gaps):
         cause = f"no one with {pattern_in_words(unseen[0].pattern)} has a value for {later.name}"
-    elif _are_atypical(entry.column, later):
+    elif _are_atypical([(each.column, column) for each, column in pairs]):
         cause = f"who has a value for {later.name} depends on {entry.column.name}"
     else:
         return
@@ -51,6 +55,7 @@ def shared_cohorts(traces: Traces) -> dict[Sample, Sample]:
     for entry in traces.of(Entry):
         by_sample.setdefault(entry.column.sample, []).append(entry)
     cohorts = {}
+    stages: dict[tuple[Sample, str, str], list[tuple[Entry, Column]]] = {}
     for sample, own in by_sample.items():
         columns = {entry.column.name: entry.column for entry in own}
         with_gaps = [column for column in columns.values() if column.has_gaps]
@@ -58,6 +63,8 @@ def shared_cohorts(traces: Traces) -> dict[Sample, Sample]:
             continue
         for entry, later in product({each.column: each for each in own}.values(), with_gaps):
             if entry.column.name != later.name:
-                _check_not_a_later_stage(entry, later)
+                stages.setdefault((sample.root, entry.column.name, later.name), []).append((entry, later))
         cohorts[sample.whole] = sample.having(with_gaps)
+    for pairs in stages.values():
+        _check_not_a_later_stage(pairs)
     return cohorts

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, pairwise, takewhile
 from typing import Any, NamedTuple, cast
 
@@ -23,11 +23,11 @@ from bayesdsl.model.samples.measurements import Measurement, as_read
 from bayesdsl.model.scales.missing_cells import Entry, Rows
 from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale
 from bayesdsl.model.scales.quotas import Region, fill, refilled
-from bayesdsl.model.scales.scale import Distributions, Normal, Points, Scale, ScoreRow, ScoreTable
+from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Points, Scale, ScoreRow, ScoreTable
 from bayesdsl.model.statistics.estimates import plain
-from bayesdsl.symbolic.formula import Formula, Number, Relation, compare
+from bayesdsl.symbolic.formula import Formula, Number, Relation, Truth, compare
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Real, Undefined, as_typed, is_infinite, to_float
+from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, Undefined, as_typed, is_infinite, to_float
 
 LOWER, UPPER = Edge.LOWER, Edge.UPPER
 
@@ -97,10 +97,15 @@ class EmpiricalScale(Scale):
             at = self._on_edge(at, strict)
         if isinstance(at, Formula):
             self.column.check_ordered()
-        elif not isinstance(at, Undefined):
-            self.column.check_settled(at, strict)
         cut, sitting = Cut(self.column, at, strict), self.column.measurement.sitting
         return Result(Rows(self.column), cut, *self.labels(at, strict), sitting, self.own_name)
+
+    def searchable(self, cut: Number) -> Truth:
+        return self.column.settles(cut, self.natural_relation == ">")
+
+    def require_settled(self, relation: Relation, cut: Number, situation: Situation) -> None:
+        for strict in (False, True) if relation in ("==", "!=") else (relation in (">", "<="),):
+            situation.require(self.column.settles(cut, strict), partial(self.column.in_doubt, cut, strict))
 
     def retested(self, mark: Hashable) -> "EmpiricalScale":
         def again(column: Column) -> Column:
@@ -176,7 +181,8 @@ class EmpiricalScale(Scale):
                     f"{self.name} has a score of {written(lowest)}, below every edge", "add -inf to the edges"
                 )
             for edge in ordered:
-                column.check_settled(edge, strict=False)
+                if column.settles(edge, strict=False) is not True:
+                    raise column.in_doubt(edge, strict=False)
             floats = np.array(ordered, float)
             scores = [
                 np.where(np.isnan(each), np.nan, floats[floats.searchsorted(each, "right") - 1])
@@ -375,17 +381,26 @@ class EmpiricalScale(Scale):
             raise BayesError(f"normal curves cannot be fitted to {self.name}", "they need finite scores, not bands")
         self.column.check_measured("fit_normal")
         if situation.sampling:
-            raise BayesError("fitted curves have no interval", "ask about the observed scores")
+            raise NoInterval("fitted curves have no interval", "ask about the observed scores")
         curves = []
         for among in CLASSES:
             each = -np.diff(counts.above[among]).astype(float)
             if np.count_nonzero(each) < 2:
                 raise BayesError(f"normal curves cannot be fitted to {self.name}", "one class has only a single score")
             mean = float(each @ counts.points / counts.sizes[among])
-            curves.append(Normal(mean, math.sqrt(each @ (counts.points - mean) ** 2 / (counts.sizes[among] - 1))))
+            freedom = counts.sizes[among] - self._weight_of_one(among)
+            curves.append(Normal(mean, math.sqrt(each @ (counts.points - mean) ** 2 / freedom)))
         a, b = (f"normal({written(curve.mean)}, {written(curve.sd)})" for curve in curves)
         situation.provenance.note(f"{name} has positives {a} and negatives {b}, with standard deviations from n - 1.")
         return self.with_curves(name, curves)
+
+    def _weight_of_one(self, among: int) -> float:
+        """What stands for the 1 in n - 1, so that the unit of the weights does not matter."""
+        sample = self.column.sample
+        if sample.basis is not Basis.WEIGHTS:
+            return sample.basis is Basis.COUNTS
+        weights = cast(Array, sample.weights[among])[self.column.present[among]].astype(float)
+        return float(weights @ weights / weights.sum())
 
     def with_curves(self, name: str, curves: Sequence[Normal]) -> ParametricScale:
         column = self.column

@@ -36,7 +36,7 @@ def by_score(scale: EmpiricalScale) -> Grouping:
         ranks = range(len(counts))
         names = tuple(scale.band_name(at, at) if column.edge else scale.score_label(counts.point(at)) for at in ranks)
         codes = [np.where(np.isnan(scores), -1, counts.points.searchsorted(scores)) for scores in column.scores]
-    return _GROUPINGS.setdefault(column, Grouping(column.sample, names, codes, None if column.edge else column.name))
+    return _GROUPINGS.setdefault(column, Grouping([column], names, codes, not column.edge))
 
 
 def by_call(test: Test, is_an_equality: bool = False) -> Grouping:
@@ -63,6 +63,5 @@ def by_call(test: Test, is_an_equality: bool = False) -> Grouping:
 
     check = test.strategy if isinstance(test.strategy, Check) else None
     names = test.name, (check and check.opposite_label) or f"not ({test.name})"
-    column = columns[0].name if is_an_equality else None
-    grouping = Grouping(columns[0].sample, names, [codes(test.event, among) for among in CLASSES], column)
+    grouping = Grouping(columns, names, [codes(test.event, among) for among in CLASSES], is_an_equality)
     return _GROUPINGS.setdefault(key, grouping)

@@ -26,7 +26,7 @@ from bayesdsl.model.plans.instruments import (
     nested_patterns,
 )
 from bayesdsl.model.population import CLASSES, nobody
-from bayesdsl.model.provenance import Counted, Provenance, Trace
+from bayesdsl.model.provenance import Counted, CountedOn, Provenance, Trace
 from bayesdsl.model.samples.columns import Basis, Column, Sample, Weights, people
 from bayesdsl.model.samples.counts import count_above
 from bayesdsl.model.statistics.rates import Count, Membership, Rate, sample_share
@@ -48,6 +48,7 @@ class Entry(Trace):
         provenance.leave(self)
         if self.column.sample.counted:
             provenance.leave(Counted())
+            provenance.leave(CountedOn(self.column.sample.key))
         for note in self.column.sample.notes_on(self.column):
             provenance.note(note)
 

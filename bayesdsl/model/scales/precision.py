@@ -5,14 +5,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from bayesdsl.errors import BayesError
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES, POSITIVES
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.scales.empirical import EmpiricalScale
 from bayesdsl.model.scales.parametric import ParametricScale
-from bayesdsl.model.scales.scale import Scale
+from bayesdsl.model.scales.scale import NoInterval, Scale
 from bayesdsl.model.statistics.estimates import plain
 from bayesdsl.symbolic import arrays
 from bayesdsl.symbolic.formula import REALS, Number, divide, symbol, total
@@ -66,7 +65,7 @@ def average_precision(scale: Scale, situation: Situation) -> Number:
         if counts.lacking:
             return counts.lacking
         if situation.sampling and scale.column.sample.counted:
-            raise BayesError(
+            raise NoInterval(
                 "average precision has no interval", "ci(ppv(...)) gives one at a cut, and ci(auc(...)) for all"
             )
         if len(steps := _steps(counts).tolist()) <= _EXACT_STEPS:

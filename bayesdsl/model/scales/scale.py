@@ -1,5 +1,6 @@
 """What every scale can do, whether it is a table of scores or a pair of curves."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from typing import NamedTuple, cast
@@ -14,6 +15,10 @@ from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import HALF, Real
 
 Points = Sequence[tuple[float, float]]
+
+
+class NoInterval(BayesError):
+    """Something rests on counts, but its sampling error cannot be worked out."""
 
 
 class Normal(NamedTuple):
@@ -38,7 +43,13 @@ class Scale:
 
     @property
     def name(self) -> str:
-        return f"-{self.own_name}" if self.is_reversed else self.own_name
+        return self.opposite_name if self.is_reversed else self.own_name
+
+    @property
+    def opposite_name(self) -> str:
+        """Of its own name."""
+        needs_brackets = re.search(r"[-+]", re.sub(r'"[^"]*"', "", self.own_name))
+        return f"-({self.own_name})" if needs_brackets else f"-{self.own_name}"
 
     @property
     def natural_relation(self) -> Relation:
@@ -85,8 +96,11 @@ class Scale:
         return None
 
     def searchable(self, cut: Number) -> Truth:
-        """Leaves out cuts so far into a tail that no one is there, if their rates cannot be told from 0 and 1."""
+        """Leaves out cuts whose rates are not known: past a limit, or too far into a tail to tell from 0 and 1."""
         return True
+
+    def require_settled(self, relation: Relation, cut: Number, situation: Situation) -> None:
+        """That no limit of detection leaves a cut in doubt."""
 
     def distinct_cuts(self) -> int:
         """Among how many a cut was chosen, if it was chosen on people who were counted; otherwise 1."""
@@ -185,7 +199,7 @@ def direction_warning(scale: Scale, situation: Situation) -> str:
     """The direction is never guessed, so a scale that seems to run the other way must be pointed out."""
     if scale.is_valid_by_design or compare("<", as_observed(scale.area(situation)), HALF) is not True:
         return ""
-    other_way = scale.own_name if scale.is_reversed else f"-{scale.own_name}"
+    other_way = scale.own_name if scale.is_reversed else scale.opposite_name
     return (
         f"{scale.name} is below chance when high scores mean positive, so it may be reversed. If low ones do, "
         f"ask about {other_way}. "

@@ -2,8 +2,10 @@
 
 import math
 import statistics
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Self
+from itertools import chain
+from typing import Self, TypeVar
 
 from bayesdsl.errors import BayesError
 from bayesdsl.model.statistics import intervals
@@ -15,38 +17,47 @@ from bayesdsl.symbolic.scalars import Array, is_infinite
 _NEAR_AN_END = 0.25  # As a share of the scale.
 
 
+SomeMean = TypeVar("SomeMean", bound="Mean")
+
+
 def _squared_error(values: Sequence[float]) -> float:
     centre = statistics.fmean(values)
     return math.fsum((value - centre) ** 2 for value in values) / (len(values) - 1) / len(values)
 
 
+def _sharing_rows(means: Sequence[SomeMean]) -> list[list[SomeMean]]:
+    sets: list[list[SomeMean]] = []
+    for mean in means:
+        own = set(mean.rows)
+        joined = [each for each in sets if any(not own.isdisjoint(other.rows) for other in each)]
+        sets = [*(each for each in sets if each not in joined), [*chain(*joined), mean]]
+    return sets
+
+
 class Mean(Estimate):
     values: Sequence[float]
+    rows: Sequence[Hashable]
 
     @staticmethod
-    def over(rows: Hashable, values: tuple[float, ...], domain: Domain) -> "Mean":
-        """Means over the same `rows` are paired."""
-        if not all(map(math.isfinite, values)):
-            raise BayesError(
-                "a row's value is infinite or undefined, so the mean has no sampling error",
-                'for d_prime and criterion, add correction="loglinear"',
-            )
+    def over(rows: tuple[Hashable, ...], values: tuple[float, ...], domain: Domain) -> "Mean":
+        """Means are paired on the `rows` that they share."""
         if len(values) < 2:
             raise BayesError("one row cannot show how rows differ", "ask about the row itself, as in S[1]")
         mean = symbol_of(Mean, f"(a mean of {len(values)} rows)", domain, (rows, values))
-        mean.values, mean.observed, mean.source = values, statistics.fmean(values), rows
+        mean.values, mean.observed, mean.source, mean.rows = values, statistics.fmean(values), rows, rows
         return mean
 
     @classmethod
     def _variances(cls, multiples: Mapping[Self, float]) -> list[tuple[float, float]]:
         """What each set of rows adds to the variance of a weighted sum, and its degrees of freedom."""
         parts: list[tuple[float, float]] = []
-        for source in dict.fromkeys(mean.source for mean in multiples):
-            terms = [
-                [each * value for value in mean.values] for mean, each in multiples.items() if mean.source == source
-            ]
-            rows = list(map(math.fsum, zip(*terms, strict=True)))
-            parts.append((_squared_error(rows), len(rows) - 1))
+        for means in _sharing_rows(list(multiples)):
+            pulls: dict[Hashable, float] = defaultdict(float)
+            for mean in means:
+                size = len(mean.values)
+                for row, value in zip(mean.rows, mean.values, strict=True):
+                    pulls[row] += multiples[mean] * (value - float(mean.observed)) / math.sqrt(size * (size - 1))
+            parts.append((math.fsum(each**2 for each in pulls.values()), min(len(x.values) for x in means) - 1))
         if (
             sum(variance for variance, _ in parts)
             < tolerances.NOISE**2 * max(float(mean.observed) ** 2 for mean in multiples) + tolerances.TINY

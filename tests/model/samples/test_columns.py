@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from tests.support import error, value, words
+from tests.support import ask, error, value, words
 
 DATA = 'data D: frame=rows outcome="y"; population P=.2\n'
 
@@ -101,3 +101,44 @@ def test_a_plain_value_beyond_a_limit_has_no_place_in_an_area():
     rows = {"y": [1, 1, 0, 0], "x": ["4", "0.3", "<0.5", "1"]}
     assert value(DATA + "p1(D.x >= 2)", rows=rows) == 0.5
     assert "order is not known" in error(DATA + "auc(D.x)", rows=rows).message
+
+
+def test_scores_that_go_through_functions_still_tie():
+    a, b = np.random.default_rng(0).integers(1, 11, (2, 200))
+    rows = {"y": [1, 0] * 100, "a": a, "b": b}
+    assert value(DATA + "auc(log(D.a) + log(D.b))", rows=rows) == exact_area(rows["y"], (a * b).tolist())
+    for text, passing in {
+        "log(D.a) + log(D.b) >= log(10)": a * b >= 10,
+        "log(D.a) + log(D.b) - log(10) > 0": a * b > 10,
+        "exp(log(D.a)) >= 5": a >= 5,
+        "sqrt(D.a) * sqrt(D.a) > 3": a > 3,
+    }.items():
+        assert value(DATA + f"100 * p1({text})", rows=rows) == passing[::2].sum()
+
+
+@pytest.mark.parametrize("text", ["1/(1 + exp(-D.x))", "phi(D.x)"])
+def test_a_function_that_saturates_is_refused(text):
+    assert "order would be lost" in error(DATA + f"auc({text})", rows={"y": [1, 0, 1, 0], "x": [70, 60, 50, 1]}).message
+
+
+def test_a_search_keeps_to_the_cuts_that_limits_settle():
+    assert ask(DATA + "maximize p1(D.x >= c) for c", rows=LIMITS)["at"] == [-np.inf]
+    assert ask(DATA + "maximize q2(D.x >= c) + p1(D.x >= c)/9 for c where c > 5", rows=LIMITS)["at"] == [100]
+    assert value(DATA + "solve p1(D.x >= c) == 1/3 for c", rows=LIMITS) == [(Fraction(21, 5), 100, False, True)]
+    assert "<0.5" in error(DATA + "p1(D.x >= (.2 to 1))", rows=LIMITS).message
+    assert "99999" not in words(DATA + "evaluate D.x at P=.6; validate maximize p1(D.x >= c) for c", rows=LIMITS)
+
+
+def test_each_site_has_its_own_limit():
+    rows = {"y": [1, 0, 1, 0], "x": ["4", "<2", "1.5", "<0.5"], "site": list("aabb")}
+    assert value(DATA + "auc(D.x) by D.site", rows=rows) == [1, 1]
+
+
+def test_fitted_curves_do_not_depend_on_the_unit_of_the_weights():
+    rows = {"y": [1, 1, 1, 0, 0], "x": [1, 3, 4, 0, 2], "w": [0.2] * 5}
+    weighted = value('data D: frame=rows outcome="y" weight="w"; auc(fit_normal(D.x))', rows=rows)
+    assert weighted == pytest.approx(value(DATA + "auc(fit_normal(D.x))", rows=rows))
+
+
+def test_the_reverse_of_a_difference_has_brackets():
+    assert "ask about -(D.a - D.b)." in words(DATA + "auc(D.a - D.b)", rows={"y": [1, 0], "a": [1, 2], "b": [2, 1]})
