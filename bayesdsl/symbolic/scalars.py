@@ -73,7 +73,7 @@ def is_approximate(x: object) -> bool:
     return isinstance(x, float) and not math.isinf(x)
 
 
-def sign(x: Real) -> int:
+def sign(x: Real | int) -> int:
     return (x > 0) - (x < 0)
 
 

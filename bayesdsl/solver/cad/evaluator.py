@@ -45,7 +45,7 @@ class Evaluator:
         if isinstance(x, Surd):
             plain, multiple = self.sign(x.plain), self.sign(x.multiple)
             return plain * self.sign(x.norm) if plain * multiple < 0 else plain or multiple
-        result = sign(x.factored.scale)
+        result = sign(x.factored.scale.numerator)
         for factor, power in x.factored.powers.items():
             if result and (power > 0 or power % 2):
                 result *= self._sign_of(factor) ** abs(power)
@@ -60,7 +60,7 @@ class Evaluator:
         if isinstance(a, float) or isinstance(b, float):
             left, right = (x if isinstance(x, float) else 0 for x in (a, b))
             return (left > right) - (left < right)
-        return self.sign(self._remembered(quantities.subtract, a, b))
+        return self.sign(self.remembered(quantities.subtract, a, b))
 
     def truth(self, truth: Truth) -> bool | Undefined:
         if not isinstance(truth, Condition):
@@ -98,18 +98,18 @@ class Evaluator:
             return self.value(x.spelling)
         if isinstance(x, Undefined) or (isinstance(x, float) and is_infinite(x)):
             return x
-        return self._remembered(Ratio, self.space, self.space.fraction_for(x) if isinstance(x, float) else x)
+        return self.remembered(Ratio, self.space, self.space.fraction_for(x) if isinstance(x, float) else x)
 
     def divide(self, a: Quantity, b: Quantity) -> Quantity:
         """For a divisor that is known not to be zero."""
         if isinstance(b, Ratio):
-            return self._remembered(quantities.multiply, a, self._remembered(Ratio.raised, b, -1))
+            return self.remembered(quantities.multiply, a, self.remembered(Ratio.raised, b, -1))
         if self.sign(b.norm) == 0:  # The conjugate is zero, so both halves of the sum are equal.
             return self.divide(a, quantities.scaled(b.plain, 2))
         conjugate = Surd(b.plain, quantities.scaled(b.multiple, -1), b.radicand)
         return self.divide(quantities.multiply(a, conjugate), b.norm)
 
-    def _remembered(self, operation: Callable[..., Quantity], *operands: Any) -> Quantity:
+    def remembered(self, operation: Callable[..., Quantity], *operands: Any) -> Quantity:
         """Every piece of the domain repeats the same algebra, so it is done once."""
         key = (operation, *operands)
         result: Quantity | None = self.space.memory.get(key)
@@ -118,7 +118,7 @@ class Evaluator:
         return result
 
     def _atom(self, node: Formula) -> Quantity:
-        return self._remembered(Ratio.of, self.space, self.space.generator(node))
+        return self.remembered(Ratio.of, self.space, self.space.generator(node))
 
     def _work_out(self, node: Formula) -> Outcome:
         if not node.args:
@@ -144,14 +144,14 @@ class Evaluator:
             case "abs" | "negative":
                 if node.op == "abs" and self.sign(a) >= 0:
                     return a
-                return -a if isinstance(a, float) else self._remembered(quantities.scaled, a, -1)
+                return -a if isinstance(a, float) else self.remembered(quantities.scaled, a, -1)
             case "^":
                 return self._power(node, a, b)
         if isinstance(a, float) or isinstance(b, float) or (node.op == "/" and self.sign(b) == 0):
             # Beside an infinity or over zero, only signs count.
             standing = (x if isinstance(x, float) else ZERO if node.op in "+-" else ONE * self.sign(x) for x in (a, b))
             return self.value(formula.apply(node.op, *standing))
-        return self.divide(a, b) if node.op == "/" else self._remembered(_ARITHMETIC[node.op], a, b)
+        return self.divide(a, b) if node.op == "/" else self.remembered(_ARITHMETIC[node.op], a, b)
 
     def _power(self, node: Formula, base: Extended, exponent: Extended) -> Outcome:
         whole = whole_exponent(node)
@@ -169,7 +169,7 @@ class Evaluator:
         if node in self.space.index:
             return self._atom(node)
         if isinstance(base, Ratio):
-            return self._remembered(Ratio.raised, base, whole)
+            return self.remembered(Ratio.raised, base, whole)
         raised = quantities.polynomial_at([self.space.ring.zero] * abs(whole) + [self.space.ring.one], base)
         return raised if whole >= 0 else self.divide(Ratio(self.space, ONE), raised)
 
@@ -183,10 +183,10 @@ class Evaluator:
             if side != -outward:
                 return self.value(function(end + side))
         if function is sqrt and node not in self.space.index:
-            return self._remembered(quantities.square_root, x)
+            return self.remembered(quantities.square_root, x)
         if function is phi and (mirror := Formula.of(phi, -node.args[0])) in self.space.index and self.sign(x) > 0:
             # Near 1 a float cannot hold the tail, so the tail itself is made the generator.
-            return self._remembered(quantities.subtract, self._remembered(Ratio, self.space, ONE), self._atom(mirror))
+            return self.remembered(quantities.subtract, self.remembered(Ratio, self.space, ONE), self._atom(mirror))
         return self._atom(node)
 
     def _rank(self, rank: Place, x: Extended) -> Outcome:

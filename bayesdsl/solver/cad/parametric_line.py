@@ -45,6 +45,13 @@ class AtRoot(NamedTuple):
         return self.value.key, self.root.key
 
 
+def _top_of_root(a: Ratio, b: Ratio, c: Ratio, rising: int) -> Quantity:
+    """In the quadratic formula, over a."""
+    half = scaled(b, HALF)
+    spread = quantities.subtract(quantities.multiply(half, half), a.times(c))
+    return quantities.subtract(scaled(quantities.square_root(spread), rising), half)
+
+
 class ParametricLine(Line):
     """Whether a root lies in a cell is read from the factor's signs at the cell's ends.
 
@@ -59,19 +66,22 @@ class ParametricLine(Line):
         self.parameters = Evaluator(space, lambda factor: self._implied.get(factor) or sign_of_parameter(factor))
 
     def point(self, number: Fraction) -> Point:
-        return self.space.memory.setdefault((Ratio, self.space, number), Ratio(self.space, number))
+        return Evaluator(self.space, self.sign).remembered(Ratio, self.space, number)
 
     def sign(self, factor: Factor) -> int:
         return super().sign(factor) if self.index in factor.degrees else self.parameters.sign_of_factor(factor)
 
     def _coefficients(self, poly: Poly) -> list[Ratio]:
-        return [Ratio.of(self.space, each) for each in polynomials.coefficients(poly, self.index)]
+        if (key := (polynomials.coefficients, poly, self.index)) not in self.space.memory:
+            self.space.memory[key] = [Ratio.of(self.space, each) for each in polynomials.coefficients(poly, self.index)]
+        found: list[Ratio] = self.space.memory[key]
+        return found
 
     def _at(self, poly: Poly, point: Quantity) -> Quantity:
         key = (polynomial_at, poly, self.index, point.key)
-        if key not in self.space.memory:
-            self.space.memory[key] = polynomial_at(polynomials.coefficients(poly, self.index), point)
-        value: Quantity = self.space.memory[key]
+        value: Quantity | None = self.space.memory.get(key)
+        if value is None:
+            value = self.space.memory[key] = polynomial_at(polynomials.coefficients(poly, self.index), point)
         return value
 
     def sign_at(self, factor: Factor, point: Point) -> int:
@@ -140,11 +150,8 @@ class ParametricLine(Line):
         c, b, *square = self._coefficients(factor.poly)
         if not square or self.parameters.sign(square[0]) == 0:
             self._imply(b.factored, rising)
-            return self.parameters.divide(scaled(c, -1), b)
-        half = scaled(b, HALF)
-        spread = quantities.subtract(quantities.multiply(half, half), square[0].times(c))
-        top = quantities.subtract(scaled(quantities.square_root(spread), rising), half)
-        return self.parameters.divide(top, square[0])
+            return self.parameters.divide(self.parameters.remembered(scaled, c, -1), b)
+        return self.parameters.divide(self.parameters.remembered(_top_of_root, square[0], b, c, rising), square[0])
 
     def _imply(self, value: Ratio, known_sign: int) -> None:
         """A line that crosses zero has a slope of known sign, which would otherwise take a proof."""

@@ -4,6 +4,7 @@ Signs come from Bernstein coefficients: a polynomial on a box lies between the l
 the manual of Scilab's Global Optimization toolbox.
 """
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -78,6 +79,16 @@ def factorised(poly: Poly) -> tuple[int, list[Poly]]:
     return int(content), factors if poly.is_ground else factors + _split(poly)
 
 
+def _has_no_rational_root(quadratic: Poly, index: int) -> bool:
+    """Proved if, at some whole numbers for the other generators, the discriminant is not a square."""
+    parts = [0, 0, 0]
+    for exponents, coefficient in quadratic.items():
+        others = ((101 + 6 * at) ** power for at, power in enumerate(exponents) if power and at != index)
+        parts[exponents[index]] += int(coefficient) * math.prod(others)
+    discriminant = parts[1] ** 2 - 4 * parts[0] * parts[2]
+    return discriminant < 0 or math.isqrt(discriminant) ** 2 != discriminant
+
+
 def _split(poly: Poly) -> list[Poly]:
     """SymPy's own factoring is slow in many variables, and ours are mostly of degree one in each."""
     present = degrees(poly)
@@ -89,7 +100,7 @@ def _split(poly: Poly) -> list[Poly]:
         if not remainder:
             factors.append(candidate)
             poly = quotient
-    if present[index] == 1:
+    if present[index] == 1 or (present[index] == 2 and _has_no_rational_root(poly, index)):
         return [*factors, poly]
     if len(present) == 1 and present[index] > 24:
         _, found = poly.sqf_list()

@@ -18,12 +18,17 @@ class Ratio:
     def __init__(self, space: Space, scale: Fraction, powers: dict[Factor, int] | None = None, rest: Poly = None):
         self.space = space
         self.scale = scale
-        self.powers = {factor: power for factor, power in (powers or {}).items() if power and scale}
+        self.powers = {factor: power for factor, power in powers.items() if power} if powers and scale else {}
         self.rest = rest if scale else None  # Not yet factorised; None stands for 1.
 
     @staticmethod
     def of(space: Space, poly: Poly) -> "Ratio":
-        return Ratio(space, Fraction(int(poly.LC))) if poly.is_ground else Ratio(space, ONE, rest=poly)
+        """One object for each polynomial, so that what is learnt of it is kept."""
+        found: Ratio | None = space.memory.get(key := (Ratio.of, poly))
+        if found is None:
+            found = Ratio(space, Fraction(int(poly.LC))) if poly.is_ground else Ratio(space, ONE, rest=poly)
+            space.memory[key] = found
+        return found
 
     @cached_property
     def factored(self) -> "Ratio":
@@ -34,7 +39,7 @@ class Ratio:
 
     @cached_property
     def key(self) -> Hashable:
-        return self.factored.scale, frozenset(self.factored.powers.items())
+        return self.factored.scale.as_integer_ratio(), frozenset(self.factored.powers.items())
 
     @property
     def constant(self) -> Fraction | None:

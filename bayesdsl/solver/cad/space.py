@@ -59,18 +59,29 @@ def _domain_of(atom: Formula) -> Domain:
 
 
 @cache
-def _sample_column(index: int, domain: Domain) -> tuple[list[Fraction], list[float]]:
-    """Fixed, scattered values for one unknown, with plenty near the ends."""
-    draw = random.Random(index)
-    values = []
-    for _ in range(SAMPLES):
-        t = Fraction(draw.choice([1, 10, 50, 950, 990, 999]) if draw.random() < 0.4 else 20 * draw.randint(1, 49), 1000)
+def _sample_values(domain: Domain) -> Callable[[int], Fraction]:
+    """The value that is so many thousandths of the way along a domain."""
+
+    @cache
+    def value(thousandths: int) -> Fraction:
+        t = Fraction(thousandths, 1000)
         above = -1 / t if is_infinite(domain.lower) else as_typed(domain.lower)
         below = 1 / (1 - t) if is_infinite(domain.upper) else as_typed(domain.upper)
         if is_infinite(domain.lower) != is_infinite(domain.upper):
-            values.append(below + above + 1 if is_infinite(domain.lower) else above + below - 1)
-        else:
-            values.append(above + below if is_infinite(domain.lower) else above + t * (below - above))
+            return below + above + 1 if is_infinite(domain.lower) else above + below - 1
+        return above + below if is_infinite(domain.lower) else above + t * (below - above)
+
+    return value
+
+
+@cache
+def _sample_column(index: int, domain: Domain) -> tuple[list[Fraction], list[float]]:
+    """Fixed, scattered values for one unknown, with plenty near the ends."""
+    draw, value = random.Random(index), _sample_values(domain)
+    values = [
+        value(draw.choice([1, 10, 50, 950, 990, 999]) if draw.random() < 0.4 else 20 * draw.randint(1, 49))
+        for _ in range(SAMPLES)
+    ]
     return values, list(map(float, values))
 
 
