@@ -168,8 +168,10 @@ def _is_for_sympy(problem):
 
 
 def compared(import_seconds):
-    """Counts of what was answered, the lengths of the answers, and our median time over the quicker SymPy solver's."""
-    interpreter, tally, lines, ratios = prepared(), Counter(asked=len(QUESTIONS)), [], []
+    """Counts of what was answered, the lengths of the answers, our median time over the quicker SymPy solver's,
+    and our longest time over that of the import.
+    """
+    interpreter, tally, lines, ratios, slowest = prepared(), Counter(asked=len(QUESTIONS)), [], [], 0
     list(interpreter.run(Source("solve ppv(S >= c) > .2 for c")))  # So that the libraries are loaded.
     for question in QUESTIONS:
         start = time.perf_counter()
@@ -179,7 +181,7 @@ def compared(import_seconds):
             continue
         seconds = time.perf_counter() - start
         tally["answered"] += 1
-        tally["within twice `import sympy`"] += seconds < 2 * import_seconds
+        slowest = max(slowest, seconds / import_seconds)
         tally["wrong"] += not is_right(interpreter, question, answer)
         answer.notes = []
         lines.append(len(list(TextFormat(Terminal()).answer(answer))))
@@ -187,4 +189,4 @@ def compared(import_seconds):
             theirs = {each.__name__[1:]: _sympy_seconds(each, problem) for each in (_solveset, _reduce_inequalities)}
             tally.update(["put to SymPy too", *(f"right by {name}" for name, each in theirs.items() if each)])
             ratios += [seconds / min(filter(None, theirs.values()))] if any(theirs.values()) else []
-    return dict(tally) | {"median lines": median(lines), "most lines": max(lines)}, median(ratios)
+    return dict(tally) | {"median lines": median(lines), "most lines": max(lines)}, median(ratios), slowest

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+import zlib
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -21,22 +22,30 @@ class Measured(NamedTuple):
     mebibytes: float = 0
 
 
+def _once(arguments):
+    start = time.perf_counter()
+    child = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, env=ENVIRONMENT)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise RuntimeError(f"{arguments} failed")
+    return Measured(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
 def process(*arguments, repeats=5):
     """The median of several whole runs, after one that warms the caches."""
-    times = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        child = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, env=ENVIRONMENT)
-        _, status, usage = os.wait4(child.pid, 0)
-        times.append(time.perf_counter() - start)
-        if status:
-            raise RuntimeError(f"{arguments} failed")
-    return Measured(median(times[1:]), usage.ru_maxrss / 1024)
+    runs = [_once(arguments) for _ in range(repeats + 1)][1:]
+    return Measured(*map(median, zip(*runs, strict=True)))
 
 
-def command_line(script, repeats=5):
-    Path("job.bay").write_text(script)
-    return process(*COMMAND, "job.bay", repeats=repeats)
+def side_by_side(ours, theirs, repeats):
+    """The median ratio of their times. They take turns, so that a busy spell slows both."""
+    return median([_once(ours).seconds / _once(theirs).seconds for _ in range(repeats + 1)][1:])
+
+
+def command_for(script, *options):
+    path = Path(f"job-{zlib.crc32(script.encode())}.bay")
+    path.write_text(script)
+    return [*COMMAND, path, *options]
 
 
 def call(action, repeats=5):
