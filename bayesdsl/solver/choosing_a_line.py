@@ -12,7 +12,6 @@ from bayesdsl.solver.cad.space import Space, is_transcendental, parts_where
 from bayesdsl.solver.results import Interval
 from bayesdsl.symbolic.formula import Condition, Formula, Number, Symbol, Truth, symbols_in
 from bayesdsl.symbolic.functions import phi, sqrt
-from bayesdsl.symbolic.scalars import is_infinite
 from bayesdsl.symbolic.step_functions import most_pieces
 
 Result = TypeVar("Result")
@@ -30,7 +29,7 @@ def with_few_pieces(condition: Truth, variable: Symbol) -> Truth:
         return condition
     from bayesdsl.solver.numeric.screening import screened
 
-    if not any(map(is_infinite, variable.domain)) and (found := screened(condition, variable)) is not None:
+    if (found := screened(condition, variable)) is not None:
         return found
     check_pieces(condition)
     return condition

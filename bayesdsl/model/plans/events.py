@@ -51,11 +51,11 @@ class Parts:
         return parts, sum(each is True for each in events)
 
     def after(self, results: "Mapping[Result, Event]") -> tuple["Parts", int]:
-        """`still_open`, once some results are replaced."""
-        key = tuple(results.items())
+        """`still_open`, once some results are replaced. What follows from one test's outcome is kept."""
+        key = tuple(results.items()) if len(results) == 1 else None
         if (found := self._after.get(key)) is None:
             found = Parts.still_open([replaced(each, results) for each in self.events])
-            if all(isinstance(each, bool) for each in results.values()):
+            if key and isinstance(key[0][1], bool):
                 self._after[key] = found
         return found
 
@@ -175,7 +175,7 @@ def conditional(first: Event, if_so: Event, if_not: Event) -> Event:
 
 def replaced(event: Event, results: Mapping[Result, Event]) -> Event:
     """The event with some results known, or exchanged for others."""
-    if isinstance(event, bool) or event.results.isdisjoint(results):
+    if isinstance(event, bool) or results.keys().isdisjoint(event.results):
         return event
     if isinstance(event, Result):
         return results[event]

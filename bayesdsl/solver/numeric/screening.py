@@ -8,8 +8,8 @@ import numpy as np
 
 from bayesdsl.solver.numeric.interval_arithmetic import enclose_parts
 from bayesdsl.solver.results import Interval
-from bayesdsl.symbolic.formula import Condition, Function, Node, Symbol, Truth, all_of, any_of
-from bayesdsl.symbolic.scalars import INF
+from bayesdsl.symbolic.formula import UNIT, Condition, Function, Node, Symbol, Truth, all_of, any_of, compare
+from bayesdsl.symbolic.scalars import is_infinite
 from bayesdsl.symbolic.step_functions import Place, Share
 
 _SPLITS, _ROUNDS, _MOST_BOXES = 16, 12, 20_000
@@ -34,13 +34,14 @@ def _verdicts(condition: Condition, variable: Symbol, starts: Any, ends: Any) ->
 
 
 def screened(condition: Condition, variable: Symbol) -> Truth | None:
-    """The same condition, in a variable with a finite domain, or None if bounds cannot show where it is defined.
+    """The same condition, or None if bounds cannot show where it is defined.
 
-    Boxes are split until each is settled or holds few steps.
+    Boxes are split until each is settled or holds few steps. On an endless domain, only 0 to 1 is looked at.
     """
     if not all(map(_is_defined_where_finite, condition.parts())):
         return None
-    lower, upper = (np.nextafter(float(end), side) for end, side in zip(variable.domain, (-INF, INF), strict=True))
+    window = UNIT if any(map(is_infinite, variable.domain)) else variable.domain
+    lower, upper = map(float, window)
     starts, ends = np.array([lower]), np.array([upper])
     boxes: list[tuple[float, float, int]] = []
     for rounds_left in reversed(range(_ROUNDS)):
@@ -53,7 +54,8 @@ def screened(condition: Condition, variable: Symbol) -> Truth | None:
         starts, ends = starts[goes_on], ends[goes_on]
         if not len(starts):
             break
-    stretches = []
+    beyond = any_of([compare("<", variable, Fraction(lower)), compare(">", variable, Fraction(upper))])
+    stretches = [all_of([beyond, condition])]
     for verdict, run in groupby(sorted(boxes), key=lambda box: box[2]):
         first, *rest = run
         inside = Interval(Fraction(first[0]), Fraction((rest or [first])[-1][1])).contains(variable)
