@@ -133,6 +133,7 @@ SHAPES = {
         "(3 of 7)",
         "(0 of 5)",
         "(9 of 9)",
+        "(80% (60% to 92%))",
         "x",
     ],
     "X": [
@@ -148,6 +149,11 @@ SHAPES = {
         "auc({S})",
         "({X} at P={R})",
         "upper({X})",
+        "average_precision({S})",
+        "auc({S}, max_p2={R})",
+        "true_prevalence({T}, {R})",
+        "median({X}, {X}, {X})",
+        "(argmax youden({S} >= c) for c)",
         "any_dependence({X})",
         "posttest({T}, {T})",
         "(-{X})",
@@ -176,8 +182,23 @@ SHAPES = {
         "select({T}, {R})",
         "select({S}, {R})",
         "no_one",
+        "({K} >= {R})",
+        "(uptake({R}) then {T})",
+        "({T} then refer)",
     ],
-    "S": ["G", "S", "(-G)", "D.marker", "W"],
+    "S": ["G", "S", "(-G)", "D.marker", "W", "{K}", "retest(G)", "fit_binormal(G)", "Z"],
+    "K": [
+        "F.a",
+        "F.b",
+        "F.c",
+        "F.gaps",
+        "(-{K})",
+        "({K} {O} {K})",
+        "({K} {O} {R})",
+        "{F}({K})",
+        "band({K}, [.5, -inf])",
+    ],
+    "B": ["F.site", "F.site, F.a > .4", "{K}"],
     "Y": ["P", "P", "x", "A.p1", "B.q2"],
     "Q": [
         "{X}",
@@ -212,6 +233,17 @@ SHAPES = {
         "zones {S}: ppv={R} npv={R}",
         "maximize {M}({S} >= c) for c",
         "validate resamples=20: maximize {M}({S} >= c) for c",
+        "{Q} by {B}",
+        "{Q} among {K} >= {R}",
+        "ci(mean({M}({K} >= {R}) by {B}))",
+        "maximize {M}({K} >= a then {K} < b) for a, b",
+        "validate resamples=10: minimize {M}({K} > a else {K} >= b) for a, b where p1({K} >= a) > {R}",
+        "plot pr({S})",
+        "plot zroc({S})",
+        "influence {X}",
+        "sample_size({M}({T}), margin={R})",
+        "argmax {X} for {Y}",
+        "solve {C} for {Y}, {Y}",
     ],
     "E": [
         "",
@@ -221,9 +253,19 @@ SHAPES = {
         "costs fp={R} fn=5",
         "dependence A, B: cov1=0 cov2=0",
         "dependence T, U: correlation={R}",
+        "population a: P={R}; population b: P=.3 A.p1={R}; population all: mix=[a, b] shares=[.4, .6]",
+        "population P={R}; costs fp=1 fn=5; action refer: positives={R} negatives=2",
     ],
 }
-DATA = 'data D: file="data/first-clinic.csv" outcome="status" positive="ill"; '
+DECLARATIONS = {
+    "D.": 'data D: file="data/first-clinic.csv" outcome="status" positive="ill"',
+    "F.": 'data F: file="awkward.csv" outcome="y"',
+    "refer": "action refer",
+    "Z": "scale Z: validity=.5",
+}
+AWKWARD = """y,site,a,b,c,gaps
+1,n,.9,3,>2,1\n1,n,.5,0,.7,\n0,n,.5,1,<.2,.3\n0,n,.1,-1,<.2,\n1,s,1,2,1,.5\n0,s,0,2,.5,0\n0,s,.3,0,1,.5\n1,e,.3,inf,<.2,2
+"""
 
 
 def well_typed(draw):
@@ -237,7 +279,8 @@ def well_typed(draw):
         return re.sub(r"\{(\w)\}", chosen, shape)
 
     text = filled("test A: p1={R} p2={R}; test B: p1={R} p2={R}; scale W: power=.3; {E}\n{Q}")
-    return DATA * ("D." in text) + text
+    needed = [declaration for word, declaration in DECLARATIONS.items() if word in text]
+    return "".join(f"{each}; " for each in needed) + text
 
 
 def program(seed):
@@ -256,6 +299,7 @@ def _give_up(*_):
 def failures(seeds):
     """Run in a scratch folder, since programs may write files."""
     shutil.copytree(ROOT / "examples" / "data", "data", dirs_exist_ok=True)
+    Path("awkward.csv").write_text(AWKWARD)
     signal.signal(signal.SIGVTALRM, _give_up)
     for seed in seeds:
         signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_ALLOWED)

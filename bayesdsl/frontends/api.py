@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from bayesdsl import answers, files, limits
 from bayesdsl.errors import BayesError, Undecided
+from bayesdsl.frontends.correcting import run_correcting
 from bayesdsl.frontends.session import new_interpreter
 from bayesdsl.interpreter.declarations.definitions import check_free
 from bayesdsl.interpreter.runner import room_to_nest
@@ -232,7 +233,7 @@ class Session:
             check_free(name)
         for name, value in {name: _inward(name, value) for name, value in values.items()}.items():
             self._interpreter.environment.define(name, Definition(Declared.PYTHON, name, None, value))
-        return map(Answer, self._interpreter.run(source))
+        return map(Answer, run_correcting(self._interpreter, source))
 
 
 def run(text: str, /, **values: Any) -> list[Answer]:

@@ -66,7 +66,7 @@ class Console:
         if name == "markdown":
             from bayesdsl.render.markdown import MarkdownFormat
 
-            return MarkdownFormat()
+            return MarkdownFormat(self.sources)
         if name == "html":
             from bayesdsl.render.html import HtmlFormat
 

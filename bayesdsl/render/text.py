@@ -166,7 +166,9 @@ def error_lines(error: BayesError, terminal: Terminal) -> Iterator[str]:
     if error.origin:
         yield terminal.safe(f"It comes from {error.origin.place}:")
         yield from _marked(error.origin, terminal)
-    if error.hint:
+    if error.correction:  # It is to be copied, so it is not wrapped.
+        yield terminal.safe(f"hint: {error.hint[:2000]}")
+    elif error.hint:
         yield from wrapped(terminal.safe(f"hint: {error.hint[:2000]}"), terminal.width, "  ")
     for other in error.others:
         yield from error_lines(other, terminal)

@@ -47,6 +47,7 @@ _PLAIN_SIGNS = {
 _LEVELS = ("plan", "any", "all", "comparison", "range", "sum", "product", "power", "counted")
 _KINDS = frozenset(StatementKind)
 _SETTINGS = ("within", "at", "among", "by")
+_FINISHING = ("as_clause", "field", *_SETTINGS)
 
 
 def _subtrees(tree: Tree[Token]) -> list[Tree[Token]]:
@@ -78,11 +79,14 @@ class Builder:
         inner = next((self.statement(child) for child in children if child.data in _KINDS), None)
         settings = [child for child in children if child.data in _SETTINGS]
         subjects, fields, clauses, variables, parameters = [], [], {}, [], None
+        is_a_lone_picture = kind is StatementKind.PLOT and all(x.data in _FINISHING for x in children[1:])
         for child in children:
             rule, parts = str(child.data), _subtrees(child)
             body = parts[0] if rule.endswith("_clause") and parts else child
-            if child is children[-1] and body.data == "scoped" and kind is not StatementKind.LET:
-                body, *settings = _subtrees(body)  # At the end of a query, `at` and `in` cover all of it.
+            is_last = child is children[-1] or is_a_lone_picture
+            if is_last and body.data == "scoped" and kind is not StatementKind.LET:
+                body, *own = _subtrees(body)  # At the end of a query, `at` and `in` cover all of it.
+                settings = [*own, *settings]
             if rule == "field":
                 fields.append(self._field(child, 0))
             elif rule == "variable":

@@ -55,4 +55,4 @@ def test_a_notebook_cell():
         assert not shell.run_cell("%%bay\ntest V: p1=75").success
     report, picture, formula = (output.data["text/html"] for output in shown.outputs)
     assert "<table" in report and "5/29" in report and "<svg" in picture and "<mfrac>" in formula
-    assert "write 75%" in shown.stdout and "Traceback" not in shown.stdout
+    assert "p1=75%" in shown.stdout and "Traceback" not in shown.stdout

@@ -202,3 +202,12 @@ def test_a_mean_has_an_interval_where_its_groups_have_none(rows):
     each = list(map(float, value(DATA + "average_precision(D.x) by D.site", rows=rows)))
     expected = stats.ttest_1samp(each, 0).confidence_interval()
     assert value(DATA + "ci(mean(average_precision(D.x) by D.site))", rows=rows) == pytest.approx(expected)
+
+
+def test_a_plot_takes_its_settings_before_its_options(rows):
+    answer = ask(DATA + 'plot roc(D.x) by D.arm title="Arms"', rows=rows).to_json()
+    assert [each["label"][:2] for each in answer["series"]][:2] == ["a:", "b:"]
+    assert (
+        ask('test T: p1=.8 p2=.1; plot tree(T) at P=.01 title="a"').to_json()["tree"]["branches"][0]["count"]["value"]
+        == 100
+    )
