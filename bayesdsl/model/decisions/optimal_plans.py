@@ -221,9 +221,9 @@ class Planner:
 
     def cheapest(self) -> Plan:
         """Among plans of equal cost, it is the one that gives the fewest tests."""
-        return self._cheapest(list(map(self.exact, self.sizes)), self._every_move)
+        return self._cheapest(list(map(self.exact, self.sizes)), is_screened=False)
 
-    def _cheapest(self, sizes: Sequence[Fraction], moves: Mapping[int, Sequence[Move]]) -> Plan:
+    def _cheapest(self, sizes: Sequence[Fraction], is_screened: bool) -> Plan:
         shares = [size / group.weights[-1] for size, group in zip(sizes, self.whole_groups, strict=True)]
         people = math.lcm(*(share.denominator for share in shares))
         # Costs are scaled up so far that the count of tests given, added to them, only breaks ties.
@@ -233,13 +233,13 @@ class Planner:
             for share, (losses, prices, weights) in zip(shares, self.whole_groups, strict=True)
             for multiple in [int(share * people)]
         ]
-        return self._induction(groups, operator.lt, moves)
+        return self._induction(
+            groups, operator.lt, self._screen.contenders(groups) if is_screened else self._every_move
+        )
 
     def cheapest_at(self, prevalence: Fraction) -> Option[Plan]:
         """For a population that is not a mixture."""
-        sizes = [prevalence, 1 - prevalence]
-        moves = self._screen.contenders(list(map(float, sizes))) if len(self.moves) > _FEW_STATES else self._every_move
-        plan = self._cheapest(sizes, moves)
+        plan = self._cheapest([prevalence, 1 - prevalence], is_screened=len(self.moves) > _FEW_STATES)
         among_positives, among_negatives = self.costs_of(plan)
         return Option(among_positives, among_negatives, plan)
 
