@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, cast
 
-from bayesdsl import limits, solver
+from bayesdsl import limits, progress, solver
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.builtins import uncertainty
 from bayesdsl.interpreter.builtins.calls import Invocation, Measured
@@ -32,6 +32,9 @@ from bayesdsl.symbolic.scalars import ONE, ZERO, Real, Undefined, as_typed
 
 if TYPE_CHECKING:
     from bayesdsl.model.reviews.pooling import Studies
+
+
+_DOUBLINGS = 33  # Which is everyone alive.
 
 
 def true_prevalence(call: Invocation, test: Test, share: Number) -> Number:
@@ -141,9 +144,9 @@ def sample_size(call: Invocation, value: Number) -> Real:
     if is_enough(1):
         hint = "a margin of 5 points is written 5%"
         raise BayesError(f"a margin of {written(as_typed(margin))} is so wide that it needs no study", hint, field.span)
-    most = next((2**power for power in range(1, 41) if is_enough(2**power)), None)
-    if most is None:
+    if not is_enough(2**_DOUBLINGS):
         raise BayesError(f"no study of any real size gives a margin of {written(as_typed(margin))}")
+    most = next(2**power for power in progress.tracked(range(1, _DOUBLINGS + 1), "trying sizes") if is_enough(2**power))
     people = most // 2 + bisect_left(range(most // 2, most), True, key=is_enough)
     scope.provenance.note(
         f"About {round(people * plain(prevalence, '')):,} of them would be positive. The interval is at the expected "
