@@ -33,50 +33,41 @@ def sittings(events: Sequence[Event], situation: Situation, by_purchase: bool = 
     return [Sitting(each, events, situation) for each in found.values()]
 
 
-def _involves(event: Event, level: Level) -> bool:
-    return isinstance(event, OpenEvent) and not event.results.isdisjoint(level.results)
-
-
-def _branches(event: Event, level: Level, among: int) -> Spread:
-    return level.spread(event, among) if _involves(event, level) else {event: ONE}
-
-
 class Diagram:
     """For one class of people. It keeps the chance of each question left open, which other events often share."""
 
     def __init__(self, levels: Sequence[Level], among: int, provenance: Provenance) -> None:
-        self._levels = levels
+        self._levels = [(level, frozenset(level.results), Traces()) for level in levels]
         self._among = among
         self._provenance = provenance
-        self._traces = [Traces() for _ in levels]
-        # Before each level, and after the last. None is for an event that no path can bring about.
-        self._chances: list[dict[Event, Number | None]] = [{True: ONE, False: None} for _ in range(len(levels) + 1)]
+        self._chances: dict[Event, Number | None] = {True: ONE, False: None}  # None if no path brings it about.
 
     def chance(self, event: Event) -> Number:
-        layers: list[dict[Event, Spread]] = []
-        pending = [] if event in self._chances[0] else [event]
-        for level, traces, known in zip(self._levels, self._traces, self._chances[1:], strict=True):
-            if not pending:
-                break
-            with self._provenance.apart() as left_here:
-                layers.append({each: _branches(each, level, self._among) for each in pending})
-            traces.update(left_here)
-            pending = list({left: None for spread in layers[-1].values() for left in spread if left not in known})
-            limits.PLAN_STATES.check(len(pending))
-        for depth, layer in reversed(list(enumerate(layers))):
-            later = self._chances[depth + 1]
-            self._chances[depth].update((each, _weighted(spread, later)) for each, spread in layer.items())
-        for level, traces in zip(self._levels, self._traces, strict=True):
-            if _involves(event, level):
+        if isinstance(event, bool):
+            return ONE if event else ZERO
+        spreads: list[tuple[Event, Spread]] = []
+        pending = {} if event in self._chances else {event: None}
+        for level, results, traces in self._levels:
+            if ready := [each for each in pending if not each.results.isdisjoint(results)]:
+                with self._provenance.apart() as left_here:
+                    for each in ready:
+                        del pending[each]
+                        spreads.append((each, spread := level.spread(each, self._among)))
+                        pending |= {x: None for x in spread if isinstance(x, OpenEvent) and x not in self._chances}
+                traces.update(left_here)
+                limits.PLAN_STATES.check(len(pending))
+            if not event.results.isdisjoint(results):
                 self._provenance.traces.update(traces)
-        return ZERO if (chance := self._chances[0][event]) is None else chance
+        for question, spread in reversed(spreads):
+            self._chances[question] = _weighted(spread, self._chances)
+        return ZERO if (chance := self._chances.get(event)) is None else chance
 
 
 def _weighted(spread: Spread, later: dict[Event, Number | None]) -> Number | None:
     chance = None
     for left, share in spread.items():
         if (rest := later.get(left)) is not None:
-            term = share if rest is ONE else rest if share is ONE else share * rest
+            term = share if rest is ONE else share * rest
             chance = term if chance is None else chance + term
     return chance
 
@@ -85,7 +76,8 @@ def expanded(spread: dict[Event, Any], level: Level, among: int) -> dict[Event, 
     """Learn one level's results, and keep nothing behind, so the weights can be arrays. Paths that fail are dropped."""
     after: dict[Event, Any] = {}
     for event, chance in spread.items():
-        for left, share in _branches(event, level, among).items():
+        involved = isinstance(event, OpenEvent) and not event.results.isdisjoint(level.results)
+        for left, share in (level.spread(event, among) if involved else {event: ONE}).items():
             if left is not False:
                 weight = chance if share is ONE else chance * share
                 after[left] = after[left] + weight if left in after else weight

@@ -8,6 +8,8 @@ from bayesdsl import limits
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import ZERO
 
+_FEW_PARTS = 3  # So few are quicker to make again than to look up.
+
 
 class ResultSource:
     """What an event needs to know of an instrument."""
@@ -31,7 +33,7 @@ class Parts:
         self.events = tuple(events)
         self._hash = hash(self.events)
         open_ = [each for each in events if isinstance(each, OpenEvent)]
-        self.results: frozenset[Result] = frozenset().union(*(each.results for each in open_))
+        self.results: frozenset[Result] = frozenset().union(*[each.results for each in open_])
         self.size: int = sum(each.size for each in open_)
         self._after: dict[Hashable, tuple[Parts, int]] = {}
         limits.PLAN_PARTS.check(1 + self.size)
@@ -46,9 +48,11 @@ class Parts:
     def still_open(events: Sequence["Event"]) -> tuple["Parts", int]:
         """Those that are not settled, and how many of the others hold."""
         open_ = [each for each in events if not isinstance(each, bool)]
+        held = sum(each is True for each in events)
+        if len(open_) <= _FEW_PARTS:
+            return Parts(open_), held
         identities = tuple(map(id, open_))  # Equal results may differ in their labels.
-        parts = Parts._made.get(identities) or Parts._made.setdefault(identities, Parts(open_))
-        return parts, sum(each is True for each in events)
+        return Parts._made.get(identities) or Parts._made.setdefault(identities, Parts(open_)), held
 
     def after(self, results: "Mapping[Result, Event]") -> tuple["Parts", int]:
         """`still_open`, once some results are replaced. What follows from one test's outcome is kept."""
