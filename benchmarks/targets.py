@@ -122,8 +122,11 @@ def two_cuts():
     return side_by_side(*(command_for(jobs.cheapest_cuts(100_000, count)) for count in (2, 1)), 5)
 
 
-def ten_times_the_subgroups():
-    return side_by_side(*(command_for(jobs.subgroups(count)) for count in (1000, 100)), 3)
+def against_a_tenth(job, script, size):
+    def ratio():
+        return side_by_side(command_for(script(size)), command_for(script(size // 10)), 3)
+
+    return Target(job, f"our own time for {size // 10:,}", 10, ratio)
 
 
 @cache
@@ -151,13 +154,13 @@ TARGETS = {
     "best": against_sympy("`best` of eight tests", 2, lambda: jobs.best(8)),
     "best-any-p": against_sympy("`best` of nine tests, P unknown", 10, lambda: jobs.best(9, prevalence=None)),
     "subgroups": against_sympy("a four-stage pathway in 100 subgroups", 1, lambda: jobs.subgroups(100)),
-    "more-subgroups": Target("the same in 1,000", "our own time for 100", 10, ten_times_the_subgroups),
+    "more-subgroups": against_a_tenth("the same in 1,000", jobs.subgroups, 1000),
     "sweep": against_sympy("a sweep of 100,000 rows", 3, lambda: jobs.sweep(100_000)),
     "quota": against_sympy(
         "`evaluate top(D.x, .1)`, 400 rows", 3, lambda: jobs.data(400) + "evaluate top(D.score, .1) at P=.1"
     ),
     "quota-breakeven": against_sympy("`breakeven` of it, 5,000 rows", 3, lambda: jobs.quota(5000)),
-    "long-quota-breakeven": against_sympy("the same, a million rows", 3, lambda: jobs.quota(1_000_000)),
+    "long-quota-breakeven": against_a_tenth("the same, a million rows", jobs.quota, 1_000_000),
     "banded-validate": against_sympy("`validate`, 44 million people in 3 bands", 10, jobs.banded_validation),
     "prompt": Target("first prompt", "`import sympy`", 1, first_prompt),
     "keystroke": Target("slowest keystroke, 1,000 definitions", "a 60 Hz frame", 1, slowest_keystroke),
