@@ -7,6 +7,8 @@ const entry = URL.createObjectURL(
   new Blob([`import ${JSON.stringify(new URL("worker.js", import.meta.url))};`], { type: "text/javascript" }),
 );
 
+const OF_ONE_WORKER = ["open", "add_file", "begin", "advance"];
+
 const waiting = new Map();
 let worker = null;
 let opened;
@@ -18,7 +20,7 @@ export const isReady = () => hasAnswered;
 
 function send(job, ...args) {
   worker.postMessage({ id: ++lastId, job, args });
-  return new Promise((resolve, reject) => waiting.set(lastId, { resolve, reject }));
+  return new Promise((resolve, reject) => waiting.set(lastId, { resolve, reject, job, args }));
 }
 
 function receive({ data: { id, value, refusal, fault } }) {
@@ -53,6 +55,14 @@ export function stop(reason = new Stopped()) {
   hasAnswered = false;
   for (const { reject } of waiting.values()) reject(reason);
   waiting.clear();
+}
+
+/** End the run in hand. Requests that were only waiting behind it are put to the new worker. */
+export function abandonRun() {
+  const carried = [...waiting].filter(([, { job }]) => !OF_ONE_WORKER.includes(job));
+  for (const [id] of carried) waiting.delete(id);
+  stop();
+  for (const [, { resolve, reject, job, args }] of carried) ask(job, ...args).then(resolve, reject);
 }
 
 export function ask(job, ...args) {

@@ -16,7 +16,7 @@ export function runner(listener) {
     watchdog = setTimeout(() => {
       if (!current) return;
       const isEditedAway = wanted !== null && !wanted.startsWith(current.text.slice(0, current.end));
-      if ((isEditedAway || current.isDropped) && engine.isReady()) engine.stop();
+      if ((isEditedAway || current.isDropped) && engine.isReady()) engine.abandonRun();
       else watch();
     }, PATIENCE);
   }

@@ -6,7 +6,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 from playground.driving.chromium import link_to, settle
-from tests.playground.browser.visitor import PLAIN, Visitor
+from tests.playground.browser.visitor import ENDLESS, PLAIN, Visitor
 
 # Of the nine pairs of one who is ill and one who is well, the ill one scores higher in seven.
 ROWS = [["score", "status"], [6, "ill"], [5, "ill"], [2, "ill"], [4, "well"], [3, "well"], [1, "well"]]
@@ -75,6 +75,13 @@ def test_a_dropped_file_is_read_and_kept_with_its_own_script_alone(visitor):
     expect(visitor.answers).to_contain_text("auc(D.score) = 1")
     visitor.click("Remove my ward.csv")
     expect(visitor.answers.locator(".problem")).to_contain_text("cannot read")
+
+
+def test_a_file_can_be_dropped_while_long_work_is_running(visitor):
+    visitor.page.goto(link_to(ENDLESS, visitor.address))
+    expect(visitor.status).to_have_text("Working on line 1…")
+    visitor.drop("ward.csv", CSV)
+    expect(visitor.editor).to_contain_text('data D: file="ward.csv"')
 
 
 def test_a_workbook_opens_and_a_format_with_no_browser_build_says_so(visitor):

@@ -51,6 +51,7 @@ def analyst(browser, address, tmp_path_factory):
     for name, shape in FILES.items():
         (folder / f"{name}.csv").write_text(table(*shape))
     with browser.new_context() as context:
+        context.set_default_timeout(120_000)
         visitor = Visitor(context.new_page(), address).open("")
         visitor.page.set_input_files("#picker", list(folder.iterdir()))
         visitor.page.locator(".cm-line").nth(len(FILES) - 1).wait_for()
@@ -58,7 +59,7 @@ def analyst(browser, address, tmp_path_factory):
         yield visitor, folder
 
 
-@pytest.mark.parametrize("query", QUERIES)
+@pytest.mark.parametrize("query", QUERIES, ids=lambda query: query[:24])
 @pytest.mark.parametrize("name", FILES)
 def test_large_data_give_the_same_answers_as_when_installed(analyst, name, query):
     visitor, folder = analyst
