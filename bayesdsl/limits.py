@@ -45,7 +45,7 @@ SYMBOLIC_ROWS = Limit(500, "scores in cuts or bands, with ranges or unknowns", "
 PLANNED_TESTS = Limit(10, "tests in best")
 PLANNED_STATES = Limit(3**10, "sets of results that could be known, in best", "group a scale's scores with band")
 MAPPED_PLANS = Limit(27, "plans in a map", "narrow the ranges, or name fewer tests")
-QUOTA_BANDS = Limit(500, "bands in select, or in a quota with unknowns", "band the scale, or use sweep")
+QUOTA_BANDS = Limit(500, "bands in select, or in a quota whose formula is needed", "band the scale, or use sweep")
 RESAMPLES = Limit(100_000, "resamples in validate")
 RESAMPLED_PEOPLE = Limit(50_000_000, "people in validate")
 DOUBTED_RANGES = Limit(6, "ranges beside counts, for a report to say whether the counts settle it")
@@ -84,3 +84,7 @@ COLUMNS_NAMED = 12
 ITEMS_IN_A_LINE = 8
 ROWS_ON_A_TERMINAL, ROWS_SAMPLED, ROWS_IN_A_NOTEBOOK = 120, 30, 200
 COMPLETIONS = 200
+
+# Looking for what a mistake was meant to be.
+CORRECTED_CHARACTERS = 300  # A longer statement is no newcomer's guess.
+TRIAL_SECONDS = 2.0

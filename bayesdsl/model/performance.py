@@ -160,8 +160,9 @@ class Performance:
 
     def rate(self, action: Action, among: int) -> Number:
         """The share of a class that gets an action."""
-        if len(self.strata) == 1:  # Which is defined even if the class is empty.
-            return self.strata[0].chance(action, among)
+        first, *others = (each.chance(action, among) for each in self.strata)
+        if all(each is first or each == first for each in others):  # Which is defined even if the class is empty.
+            return first
         states = self.states(among)
         return divide(total(state.people(action) for state in states), total(state.size for state in states))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import ClassVar
 
 from bayesdsl import progress
@@ -10,6 +11,7 @@ from bayesdsl.model.measures import COUNT, SHARE
 from bayesdsl.model.provenance import Note
 from bayesdsl.model.vocabulary import Vocabulary
 from bayesdsl.render.notations import Worded
+from bayesdsl.reports.long_tables import ColumnRows
 from bayesdsl.solver.results import Range
 from bayesdsl.symbolic.formula import Node, Radical
 from bayesdsl.symbolic.printing import Notation, Readable
@@ -70,7 +72,7 @@ class Inliner:
         )
         return line.replace(" = ≈", " ≈ ")
 
-    def rows(self, table: Table, indices: Sequence[int] | None = None) -> Iterator[list[str]]:
+    def rows(self, table: Table, indices: Sequence[int] | None = None) -> Iterator[Sequence[str]]:
         """So are those in a row or column of a small table, and neighbours in a column of a long one."""
         size = len(table.rows)
         chosen = range(size) if indices is None else indices
@@ -82,14 +84,21 @@ class Inliner:
                 beside = [number for cell in own for number in cell]
                 yield [self.piece(cell, [*beside, *column]) for cell, column in zip(row, columns, strict=True)]
             return
-        before = row = table.rows[0]
-        for index in progress.tracked(chosen, "writing the table"):
-            after = table.rows[min(index + 1, size - 1)]
-            yield [
+        row_at = lru_cache(maxsize=3)(table.rows.__getitem__)
+
+        def among_neighbours(index: int) -> list[str]:
+            three = map(row_at, (max(index - 1, 0), index, min(index + 1, size - 1)))
+            return [
                 self.piece(cell, _numbers(above) + _numbers(below) + _numbers(cell))
-                for above, cell, below in zip(before, row, after, strict=True)
+                for above, cell, below in zip(*three, strict=True)
             ]
-            before, row = row, after
+
+        if isinstance(table.rows, ColumnRows) and len(chosen) == size:
+            from bayesdsl.render.columns import written_rows
+
+            yield from written_rows(table.rows, lambda cell: self.piece(cell, ()), among_neighbours)
+        else:
+            yield from map(among_neighbours, progress.tracked(chosen, "writing the table"))
 
     def piece(self, part: Inline | None, rivals: Sequence[Real]) -> str:
         if part is None or isinstance(part, str):

@@ -1,6 +1,7 @@
 """Answers and errors as plain text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 
 from bayesdsl import limits
 from bayesdsl.answers import Amount, Answer, AnswerKind, Block, Paragraph, Role, Table
@@ -96,8 +97,11 @@ def _table(table: Table, inliner: Inliner, terminal: Terminal) -> Iterator[str]:
         yield from ([""] if part else [])
         yield from (terminal.styled(line, "heading") for line in _row(headers, layout, from_bottom=True))
         yield "  ".join("-" * widths[place] for place in group)
-        for row in rows:
-            yield from _row(row, layout)
+        if all("".join(columns[at]).isascii() and max(map(len, columns[at]), default=0) <= widths[at] for at in group):
+            line = "  ".join(f"{{{at}:{'>' if is_right else '<'}{width}}}" for at, width, is_right in layout)
+            yield from map(str.rstrip, starmap(line.format, rows))
+        else:
+            yield from (line for row in rows for line in _row(row, layout))
     if is_cut_short:
         note = (
             f"These are {len(rows)} evenly spaced rows of {size:,}. To get them all, "

@@ -6,7 +6,7 @@ from enum import Enum
 
 from bayesdsl import solver
 from bayesdsl.answers import Amount, Inline
-from bayesdsl.errors import BayesError, Undecided
+from bayesdsl.errors import Undecided
 from bayesdsl.model.measures import MEASURE_NAMED, PLAIN, SHARE, Measure, Style
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.situation import Situation
@@ -14,7 +14,7 @@ from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.solver.results import Range
 from bayesdsl.symbolic.formula import Condition, Formula, Number, Truth, has_unknowns, ranges_in, symbols_in, unguarded
 from bayesdsl.symbolic.scalars import Undefined
-from bayesdsl.symbolic.step_functions import Rank, steps_in
+from bayesdsl.symbolic.step_functions import Place, steps_in
 
 
 class Depends(Enum):
@@ -27,9 +27,9 @@ DEPENDS = Depends.DEPENDS
 
 
 def check_printable(value: object) -> None:
-    for step in steps_in(Rank, value):
+    for step in steps_in(Place, value):
         hint = "use cuts, sweep, solve or maximize"
-        raise BayesError(f"this moves in steps with {symbols_in(step)[0].name}, so no formula gives it", hint)
+        raise Undecided(f"this moves in steps with {symbols_in(step)[0].name}, so no formula gives it", hint)
 
 
 def _tidied(value: Number) -> Number:

@@ -8,7 +8,7 @@ from bayesdsl.solver.cad.cells import Cell, Line, Point, joined
 from bayesdsl.solver.cad.evaluator import Evaluator, Extended
 from bayesdsl.solver.cad.quantities import Ratio
 from bayesdsl.solver.cad.regions import Regions
-from bayesdsl.solver.choosing_a_line import along_one, interval, needing_values, with_parameters
+from bayesdsl.solver.choosing_a_line import along_one, check_pieces, interval, needing_values, with_parameters
 from bayesdsl.solver.inverting import line_with_parameters
 from bayesdsl.solver.results import Optimum
 from bayesdsl.solver.simplifying.cases import cases_of
@@ -34,7 +34,7 @@ def optimise(
     objective: Number, variable: Symbol, condition: Truth, direction: int, closed: Collection[Symbol] = ()
 ) -> list[Optimum]:
     """`direction` is 1 for the greatest value and -1 for the least. There is an optimum for each case."""
-    slope = derivative(objective, variable)
+    slope = derivative(objective, variable, between_steps=True)
     values = [objective, slope, condition]
 
     def best_on(line: Line) -> _Best | None:
@@ -45,6 +45,7 @@ def optimise(
         return [] if best is None else [best.as_optimum(True, line.number)]
 
     try:
+        check_pieces(*values)
         if symbols_in(*values, variable) == [variable]:
             return along_one(variable, values, alone)
         space = with_parameters(variable, values, closed)

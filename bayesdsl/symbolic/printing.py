@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from bayesdsl import limits
 from bayesdsl.symbolic.formula import (
     RELATIONS,
+    Formula,
     Function,
     Node,
     Number,
@@ -185,8 +186,20 @@ def _is_between(first: object, second: object) -> bool:
     return {first.op, second.op} <= {"<", "<="} and isinstance(first.args[1], Node) and first.args[1] is second.args[0]
 
 
+def _with_ones_gathered(node: Node, args: list[Any]) -> Node:
+    """Without their names, q1 + q2 is 2 - p1 - p2."""
+    is_minus = [isinstance(x, Node) and x.op == "-" and isinstance(x.args[0], Fraction) for x in args]
+    if node.op == "+" and all(is_minus):
+        (first, less), (second, also_less) = (each.args for each in args)
+        return Formula.of("-", Formula.of("-", first + second, less), also_less)
+    return type(node).of(node.op, *args) if args else node
+
+
 class Portable(Notation):
     """The small part of the language that JSON output promises to keep to."""
+
+    def write(self, value: object, spelt_out: bool = False) -> str:
+        return super().write(fold(value, _with_ones_gathered), spelt_out)
 
     def call(self, name: str, args: list[str]) -> str:
         return f"max({args[0]}, -({args[0]}))" if name == "abs" else super().call(name, args)

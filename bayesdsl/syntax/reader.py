@@ -55,6 +55,7 @@ class Reader:
         self.finished: list[Tree[Token]] = []
         self._start = start
         self.statement: list[Token] = []
+        self._has_by = False
         self._open: list[Token] = []
 
     def tokens(self) -> Iterator[Token]:
@@ -109,7 +110,8 @@ class Reader:
         """In `ci(x by D.a, D.b, level=.9)` the first comma is `by`'s and the second is the call's."""
         if "NEXT_GROUPING" not in self.state.choices() or _AN_OPTION.match(self.source.text, comma.end_pos or 0):
             return False
-        return "NEXT_GROUPING" in self.state.accepts()
+        # Asking the parser copies it once for each terminal, which a long list cannot afford at every comma.
+        return self._has_by and "NEXT_GROUPING" in self.state.accepts()
 
     def _is_name_here(self, token: Token) -> bool:
         choices = self.state.choices()
@@ -123,6 +125,7 @@ class Reader:
 
     def _feed(self, token: Token) -> None:
         expected = self.state.choices()
+        self._has_by = token.type == "BY" or (self._has_by and token.type != "END")
         try:
             self.state.feed_token(token)
         except UnexpectedToken as error:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import pytest
+from scipy import stats
 
 from tests.support import ask, error, value, words
 
@@ -75,3 +76,21 @@ def test_a_verdict_names_an_action_that_is_cheaper_with_no_test():
 
 def test_a_derivation_in_a_mixture_adds_up_the_subgroups():
     assert "found = 0.5·0.05·0.9 + 0.5·0.3·0.5" in words(MIXTURE + "derive ppv(U)").replace("*", "·")
+
+
+def test_the_best_cut_between_curves_of_unequal_spread():
+    text = """scale S: positives=normal(140, 20) negatives=normal(100, 15); population P=.1
+    let cut = argmax accuracy(S >= c) for c\n"""
+    cut = value(text + "cut")
+    assert 0.1 * stats.norm.pdf(cut, 140, 20) == pytest.approx(0.9 * stats.norm.pdf(cut, 100, 15))
+    assert "better than no test" in words(text + "evaluate S >= cut")
+    assert value(text + "sweep cut for P in [.1, .5]; cut at P=.1") == cut
+
+
+def test_the_normal_cut_is_derived_by_logarithms():
+    assert "take logarithms" in words(CURVES + "derive maximize accuracy(S >= c) for c")
+
+
+def test_a_review_can_be_used_in_a_mixture():
+    studies = "test A: tp=30 fn=10 fp=20 tn=180; test B: tp=22 fn=9 fp=11 tn=90\n"
+    assert value(studies + MIXTURE + "p1(pool([A, B]))") == value(studies + "p1(pool([A, B]))")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from bayesdsl import limits
 from bayesdsl.errors import BayesError, Correction, Undecided
 from bayesdsl.frontends.corrections.commands import commands, help_for_a_lone_word, help_wanted
 from bayesdsl.frontends.corrections.declarations import declarations
@@ -19,7 +20,6 @@ from bayesdsl.syntax.ast import StatementKind
 from bayesdsl.syntax.parser import statement_spans
 
 _MAY_WRITE = (StatementKind.SAVE, StatementKind.INCLUDE)
-_LONGEST = 300  # Characters. A longer statement is no newcomer's guess.
 
 
 def correct(error: BayesError, source: Source, interpreter: Interpreter) -> None:
@@ -44,7 +44,7 @@ def _alone(text: str, source: Source) -> Source:
 
 
 def _correct(error: BayesError, span: Span, trial: Trial) -> None:
-    if len(span.text) > _LONGEST:
+    if len(span.text) > limits.CORRECTED_CHARACTERS:
         return
     tried = {span.text}
     for draft in _readings(span.text, Known(trial.interpreter.environment)):

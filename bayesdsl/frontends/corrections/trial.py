@@ -3,14 +3,12 @@
 import time
 from collections.abc import Iterable
 
-from bayesdsl import files, progress
+from bayesdsl import files, limits, progress
 from bayesdsl.frontends.checkpoint import Checkpoint
 from bayesdsl.interpreter.execution import Execution
 from bayesdsl.interpreter.runner import Interpreter
 from bayesdsl.interpreter.statements import QUERIES
 from bayesdsl.syntax.ast import Statement, StatementKind
-
-_PATIENCE_SECONDS = 2.0
 
 
 class TakesLong(Exception):
@@ -21,7 +19,7 @@ class Trial:
     def __init__(self, real: Interpreter) -> None:
         self.interpreter = Interpreter(real.draw)
         Checkpoint.of(real).restore(self.interpreter)
-        self._deadline = time.process_time() + _PATIENCE_SECONDS
+        self._deadline = time.process_time() + limits.TRIAL_SECONDS
 
     def declare(self, statements: Iterable[Statement]) -> None:
         """Leaving out the queries."""

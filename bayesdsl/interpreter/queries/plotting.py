@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, cast
 from bayesdsl import files
 from bayesdsl.answers import (
     Advice,
-    Amount,
     Answer,
     AnswerKind,
     Chart,
@@ -22,7 +21,7 @@ from bayesdsl.answers import (
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.questions.question import Question, views_of
-from bayesdsl.interpreter.questions.tabulating import tabulate
+from bayesdsl.interpreter.questions.tabulating import sweep_rows, tabulate
 from bayesdsl.interpreter.questions.variables import Variable, check_involved, settings_at, variables_of
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
@@ -81,9 +80,8 @@ def sweep(execution: Execution) -> Answer:
             "a table can hold only numbers, conditions and text", "for a test, give a measure such as ppv(T)"
         )
 
-    rows = zip(variable.values or (), tabulate(execution, variable), strict=True)
     headers = [variable.symbol.name, *map(text_of, execution.query.subjects)]
-    table = Table("sweep", headers, [[Amount(value), *map(checked, row)] for value, row in rows])
+    table = Table("sweep", headers, sweep_rows(execution, variable, checked))
     return Answer(AnswerKind.SWEEP, [table], {"variable": variable.symbol.name})
 
 

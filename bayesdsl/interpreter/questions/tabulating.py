@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from bayesdsl import limits, progress
-from bayesdsl.answers import Amount, Inline, LazyRows
+from bayesdsl.answers import Advice, Amount, Inline, LazyRows
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.questions.variables import Variable, check_involved, settings_at
@@ -88,7 +88,8 @@ def _few_notes(first: list[Note], later: list[Note]) -> list[Note]:
         return notes
     return [
         *(each for each in first if each in later),
-        Note("Other notes differ by row; ask about one value to see them."),
+        Note("Other notes differ by row."),
+        Advice("To see them, ask about one value."),
     ]
 
 

@@ -21,6 +21,7 @@ from bayesdsl.model.samples.columns import Basis, Column, Edge, Sample
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.samples.measurements import Measurement, as_read
 from bayesdsl.model.scales.missing_cells import Entry, Rows
+from bayesdsl.model.scales.moving_edge import has_a_moving_edge, top_by_its_edge
 from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale
 from bayesdsl.model.scales.quotas import Region, fill, refilled
 from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Points, Scale, ScoreRow, ScoreTable
@@ -310,6 +311,8 @@ class EmpiricalScale(Scale):
         prevalence, size = situation.prevalence, len(self.counted(situation))
         if situation.sampling and self.column.sample.counted:
             return self._refilled([above[::-1] for above in self.counts.above], quota, situation)
+        if not self.column.edge and has_a_moving_edge(size, quota, prevalence):
+            return top_by_its_edge(self, self.counts, quota, situation)
         if isinstance(prevalence, Formula | Undefined) or isinstance(quota, Formula | Undefined):
             return fill(self._regions(), quota, situation)
 

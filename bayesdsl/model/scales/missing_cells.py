@@ -33,7 +33,7 @@ from bayesdsl.model.statistics.rates import Count, Membership, Rate, sample_shar
 from bayesdsl.symbolic.formula import Formula, Number, compare, divide, maximum, minimum, pick, product, total
 from bayesdsl.symbolic.joint_shares import JointShare
 from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Undefined
-from bayesdsl.symbolic.step_functions import Share
+from bayesdsl.symbolic.step_functions import PointAt, Share, steps_in
 
 
 @dataclass(frozen=True)
@@ -293,6 +293,10 @@ class _Stages:
         return sum(lacking for lacking, _ in tallies), sum(reaching for _, reaching in tallies)
 
     def enter(self) -> None:
+        if self._late_gaps and steps_in(PointAt, *(cut_of(result).at for result in self.sitting.results)):
+            # The few people at the quota's edge may all lack it, so the rates would come and go as it moved.
+            gappy = self._late_gaps[0].name
+            raise Undecided(f"a quota before {gappy}, which has missing cells, needs numbers for P and the quota")
         self._entry(self.order[0]).record(self.sitting.situation.provenance)
         for note in self._notes:
             self.sitting.situation.provenance.note(note)

@@ -27,6 +27,7 @@ class Method(Enum):
     DELONG = "DeLong"
     HANLEY = "Hanley and McNeil"
     LOGIT = "logit and score"
+    SCORE = "normal and score"
     T = "Student's t"
     PUBLISHED = "as published"
     SIMULATION = "simulation"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bayesdsl import solver
 from bayesdsl.errors import BayesError
+from bayesdsl.model.overlap import check_apart
 from bayesdsl.model.statistics import intervals, transformation
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Estimate, Method, as_observed, estimates_in
 from bayesdsl.model.statistics.rates import Rate
@@ -36,6 +37,7 @@ def _estimates(value: Number | Truth) -> list[Estimate]:
             raise BayesError(
                 "an area, a quota and a cut on the same rows cannot share one interval", "ask about each by itself"
             )
+    check_apart(sources)
     return found
 
 

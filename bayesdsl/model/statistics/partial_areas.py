@@ -68,4 +68,4 @@ class PartialArea(Area):
         return lower * self.width, upper * self.width
 
     def interval(self, level: float, method: Method | None) -> ConfidenceInterval | None:
-        return ConfidenceInterval(*self._ends(level), level, Method.WILSON) if method is None else None
+        return ConfidenceInterval(*self._ends(level), level, Method.SCORE) if method in (None, Method.SCORE) else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from bayesdsl import limits
-from bayesdsl.answers import Amount, Answer, AnswerKind, Inline, LazyRows, Table, lead, phrase, say
+from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Inline, LazyRows, Table, lead, phrase, say
 from bayesdsl.model.measures import COUNT, MEASURE_NAMED, SHARE
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.strategies import Test
@@ -87,7 +87,9 @@ def bands_report(views: Views[Scale]) -> Answer:
     opening = lead(phrase("At P = {}, this is what a score in each band means.", base_rate(whole.P)))
     if has_unknowns(whole.P):
         columns = {header: name for header, name in columns.items() if name in ("lr_positive", *_RATES)}
-        opening = lead("Each band multiplies the odds by its likelihood ratio. Declare a population to see chances.")
+        opening = lead(
+            "Each band multiplies the odds by its likelihood ratio. ", Advice("Declare a population to see chances.")
+        )
 
     def row(score: ScoreRow) -> Row:
         return [score.name, *cells(columns, whole.with_rates(*score.rates))]

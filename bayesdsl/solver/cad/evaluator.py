@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any
 
 from bayesdsl.solver.cad import quantities
 from bayesdsl.solver.cad.quantities import Quantity, Ratio, Surd
@@ -52,9 +52,8 @@ class Evaluator:
         return result
 
     def _sign_of(self, factor: Factor) -> int:
-        if factor.plainer:
-            return self.compare(*(cast(Extended, self.value(each)) for each in factor.plainer))
-        return self.sign_of_factor(factor)
+        sides = [x for each in factor.plainer or () if not isinstance(x := self.value(each), Undefined)]
+        return self.compare(*sides) if len(sides) == 2 else self.sign_of_factor(factor)
 
     def compare(self, a: Extended, b: Extended) -> int:
         if isinstance(a, float) or isinstance(b, float):

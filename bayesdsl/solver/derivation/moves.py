@@ -46,7 +46,7 @@ from bayesdsl.symbolic.formula import (
     turned,
 )
 from bayesdsl.symbolic.functions import exp, log, sqrt
-from bayesdsl.symbolic.printing import written
+from bayesdsl.symbolic.printing import spread_out, written
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Undefined, is_infinite
 
 _SIGNS: dict[int, Relation] = {1: ">", -1: "<", 0: "=="}
@@ -316,7 +316,8 @@ class Isolating:
         if y == 1 and comparison.args[0] is not x:  # It is first put by itself.
             return None
         right, level = logarithm(y), tidy(divide(b, a))
-        if right is None or proved_sign(level) <= 0 or proved_sign(x * y) <= 0:
+        powers = product(each for each in spread_out(x * y, "*") if not (isinstance(each, Formula) and each.op is exp))
+        if right is None or proved_sign(level) <= 0 or proved_sign(powers) <= 0:
             return None
         result = compare(
             comparison.relation if side > 0 else turned(comparison.relation), left, applied(log, level) + right
