@@ -64,6 +64,8 @@ def no_header(name: str, rows: Iterable[Row], columns: Sequence[str]) -> BayesEr
         hint = f"its widest row has {listed(each[:60] for each in shown)}" if widest else "it is empty"
     if any(map(_is_number, widest)):
         hint += f'; if that row is data, name the {max(map(len, head)):,} columns with columns=["...", "..."]'
+    if "" in absent:
+        return BayesError(f"say which column of {name} is meant, between the quotes", hint)
     names = listed(f'"{each}"' for each in absent)
     return BayesError(f"{name} has no header row with {names} and other columns", hint)
 

@@ -100,5 +100,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 print(f"bayesdsl: cannot write the output: {(error.strerror or str(error)).lower()}", file=sys.stderr)
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would try again on the way out.
         return 1
-    finally:
-        gc.freeze()  # Spares a last collection, which is a tenth of a short run.

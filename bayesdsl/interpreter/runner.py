@@ -77,10 +77,14 @@ class Interpreter:
     def run(self, source: Source) -> Iterator[Answer]:
         """The whole text is parsed before any of it runs. It stops at the first error."""
         for statement in self.parse(source):
-            self.includes = 0
-            answers = self.execute(statement)
-            self.environment.forget_history()
-            yield from answers
+            yield from self.run_statement(statement)
+
+    def run_statement(self, statement: Statement) -> list[Answer]:
+        """One that stands by itself, and not inside an include."""
+        self.includes = 0
+        answers = self.execute(statement)
+        self.environment.forget_history()
+        return answers
 
     def answer_to_query(self, execution: Execution) -> Answer | None:
         """For a statement that wraps a query."""

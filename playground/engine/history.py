@@ -55,15 +55,13 @@ class History:
 
     def execute(self, statement: Statement) -> list[Answer]:
         before = Checkpoint.of(self.interpreter)
-        self.interpreter.includes = 0
         try:
-            answers = self.interpreter.execute(statement)
+            answers = self.interpreter.run_statement(statement)
         except ModuleNotFoundError as error:
             if error.name != "scipy":
                 raise
             message = "this cannot run in a browser: fitting a model needs SciPy, which has no build for one"
             raise BayesError(message, INSTALL, statement.span) from None
-        self.interpreter.environment.forget_history()
         written = [path for answer in answers if (path := written_by(answer))]
         self._steps.append(_Step(statement, written, before))
         return answers

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
-import xlrd  # type: ignore[import-untyped]
+import xlrd
 
 from bayesdsl.data.cells import Cell, cell_of
 from bayesdsl.data.formats.extent import check_extent

@@ -87,12 +87,15 @@ class Rate(Estimate):
             }
         limits.JOINT_RATES.check(len(members))
         # A row's code has a digit for each rate: 0 for a miss, 1 for a hit, and 2 if it was not counted.
-        codes = np.sum([np.where(each.counted, each.hit, 2) * 3**at for at, each in enumerate(members.values())], 0)
+        units = 3 ** np.arange(len(members), dtype=np.int64)  # In a browser, NumPy's own integers have 32 bits.
+        codes = np.sum(
+            [np.where(x.counted, x.hit, 2) * unit for unit, x in zip(units, members.values(), strict=True)], 0
+        )
         kinds, kind_of_row = np.unique(codes, return_inverse=True)
         limits.JOINT_PATTERNS.check(len(kinds))
         misses, hits = generator.gamma(prior, size=(2, len(members), size)) + tolerances.TINY
         for code, people in zip(kinds, np.bincount(kind_of_row, next(iter(members.values())).weights), strict=True):
-            weight, digits = generator.gamma(people, size=size), code // 3 ** np.arange(len(members)) % 3
+            weight, digits = generator.gamma(people, size=size), code // units % 3
             misses[digits == 0] += weight
             hits[digits == 1] += weight
         found = dict(zip(members, hits / (hits + misses), strict=True))
