@@ -20,7 +20,7 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No matrix here is large, and idle threads spin.
     statuses: list[int] = []
     # This runs after the libraries' own last tasks, and spares taking every module and array apart.
-    atexit.register(lambda: statuses and _leave(statuses[0]))
+    atexit.register(lambda: _leave(statuses[0]) if statuses else None)
     from bayesdsl.frontends import cli
 
     statuses.append(cli.main())
