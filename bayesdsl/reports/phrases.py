@@ -14,7 +14,7 @@ from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.solver.results import Range
 from bayesdsl.symbolic.formula import Condition, Formula, Number, Truth, has_unknowns, ranges_in, symbols_in, unguarded
 from bayesdsl.symbolic.scalars import Undefined
-from bayesdsl.symbolic.step_functions import Place, steps_in
+from bayesdsl.symbolic.steps.functions import Place, steps_in
 
 
 class Depends(Enum):

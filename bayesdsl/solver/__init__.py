@@ -13,7 +13,7 @@ from bayesdsl.solver.results import Optimum, Solution
 from bayesdsl.solver.simplifying.shortness import length
 from bayesdsl.symbolic.formula import REALS, Condition, Domain, Node, Number, Symbol, Truth, all_of, symbols_in
 from bayesdsl.symbolic.scalars import as_typed, is_infinite
-from bayesdsl.symbolic.step_functions import Rank, steps_in
+from bayesdsl.symbolic.steps.functions import Rank, steps_in
 
 __all__ = ["best_of", "by_cases", "counterexample", "example", "is_proved", "length", "range_of", "solution_among"]
 Tidied = TypeVar("Tidied", Number, Truth)
@@ -40,7 +40,7 @@ def solve(
     if assuming is True and (found := linear.solve(condition, variable)):
         return found
     if steps_in(Rank, condition) and symbols_in(condition, assuming) == [variable]:
-        from bayesdsl.solver.cut_search import Cuts, cuts_where
+        from bayesdsl.solver.cuts.search import Cuts, cuts_where
 
         cuts = Cuts.of(variable, condition)
         is_plain = cuts and len(cuts.ranks) == 1 and not any(rank.only_at_points for rank in cuts.ranks.values())
@@ -61,13 +61,13 @@ def optimise(
     """`direction` is 1 for the greatest value and -1 for the least. There is an optimum for each case."""
     variable, *others = [variables] if isinstance(variables, Symbol) else variables
     if steps_in(Rank, objective, condition):
-        from bayesdsl.solver.cut_search import Cuts, best_cuts
+        from bayesdsl.solver.cuts.search import Cuts, best_cuts
 
         cuts = [found for each in (variable, *others) if (found := Cuts.of(each, objective, condition))]
         if cuts and not others:
             return best_cuts(objective, cuts[0], condition, direction)
         if len(cuts) > 1:
-            from bayesdsl.solver.cut_pairs import best_pairs
+            from bayesdsl.solver.cuts.pairs import best_pairs
 
             return best_pairs(objective, cuts, condition, direction)
     if others:

@@ -26,7 +26,7 @@ from bayesdsl.symbolic.formula import (
     uses_outside,
 )
 from bayesdsl.symbolic.scalars import INF, ZERO, Undefined
-from bayesdsl.symbolic.step_functions import Rank, steps_in
+from bayesdsl.symbolic.steps.functions import Rank, steps_in
 
 
 def range_of(value: Number) -> Range:

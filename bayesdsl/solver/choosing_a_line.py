@@ -12,7 +12,7 @@ from bayesdsl.solver.cad.space import Space, is_transcendental, parts_where
 from bayesdsl.solver.results import Interval
 from bayesdsl.symbolic.formula import Condition, Formula, Number, Symbol, Truth, symbols_in
 from bayesdsl.symbolic.functions import phi, sqrt
-from bayesdsl.symbolic.step_functions import most_pieces
+from bayesdsl.symbolic.steps.functions import most_pieces
 
 Result = TypeVar("Result")
 

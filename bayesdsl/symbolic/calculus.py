@@ -14,7 +14,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.functions import log
 from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined
-from bayesdsl.symbolic.step_functions import Place, Rank, Share, steps_in
+from bayesdsl.symbolic.steps.functions import Place, Rank, Share, steps_in
 
 
 def derivative(value: Number, variable: Symbol, between_steps: bool = False) -> Number:

@@ -17,7 +17,7 @@ from bayesdsl.symbolic.formula import (
     symbols_in,
 )
 from bayesdsl.symbolic.scalars import ONE, ZERO
-from bayesdsl.symbolic.step_functions import steps_in
+from bayesdsl.symbolic.steps.functions import steps_in
 
 
 class _RootBetween(Multivariate):

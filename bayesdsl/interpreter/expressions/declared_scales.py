@@ -71,7 +71,8 @@ def _levels(fields: Fields) -> tuple[str, ...]:
 
 
 def _table(name: str, layout: str, fields: Fields) -> Scale:
-    from bayesdsl.model.scales.empirical import EmpiricalScale, tabled
+    from bayesdsl.model.samples.tables import tabled
+    from bayesdsl.model.scales.empirical import EmpiricalScale
 
     levels = _levels(fields) if layout == "levels" else ()
     points: Sequence[Real] = (

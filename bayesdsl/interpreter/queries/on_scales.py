@@ -33,7 +33,7 @@ def zones(execution: Execution) -> Answer:
 
 def validate(execution: Execution) -> Answer:
     from bayesdsl.interpreter.questions.validating import by_asking_again, resampled_samples
-    from bayesdsl.model.statistics.bootstrap import OneCut
+    from bayesdsl.model.validation.bootstrap import OneCut
     from bayesdsl.reports.of_scales.validation import validation_report
 
     fields, problem = Fields.of(execution.statement, execution.root), Problem(execution)

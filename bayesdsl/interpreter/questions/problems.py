@@ -15,7 +15,7 @@ from bayesdsl.reports.solutions import Search
 from bayesdsl.solver.results import Case, Interval, Optimum, Solution, Stack
 from bayesdsl.symbolic.formula import Number, Truth, all_of, symbols_in, uses_outside
 from bayesdsl.symbolic.scalars import ONE, ZERO, Real, Undefined
-from bayesdsl.symbolic.step_functions import Rank, steps_in
+from bayesdsl.symbolic.steps.functions import Rank, steps_in
 from bayesdsl.syntax.ast import StatementKind, text_of
 
 _MAXIMIZING = (StatementKind.MAXIMIZE, StatementKind.ARGMAX)

@@ -33,7 +33,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Real, Undefined, is_infinite
-from bayesdsl.symbolic.step_functions import Rank
+from bayesdsl.symbolic.steps.functions import Rank
 from bayesdsl.syntax.ast import Statement, StatementKind
 
 _PLACES = (StatementKind.ARGMAX, StatementKind.ARGMIN)

@@ -14,7 +14,7 @@ from bayesdsl.model.provenance import Constraint, Note
 from bayesdsl.reports.long_tables import MANY_ROWS, Column, ColumnRows, Row, column_of
 from bayesdsl.symbolic.formula import Function, Node, compiled, is_rounded, symbols_in
 from bayesdsl.symbolic.scalars import Array, Real
-from bayesdsl.symbolic.step_functions import Rank, steps_in
+from bayesdsl.symbolic.steps.functions import Rank, steps_in
 
 _FEW_VALUES = 30  # For so few, working each out alone is the quicker way.
 _TASK = "working out the rows"

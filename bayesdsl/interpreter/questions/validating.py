@@ -13,9 +13,9 @@ from bayesdsl.interpreter.scopes.scope import CallStack
 from bayesdsl.model.provenance import Provenance
 from bayesdsl.model.samples import parts
 from bayesdsl.model.samples.columns import Sample
-from bayesdsl.model.scales.missing_cells import Entry
-from bayesdsl.model.statistics.bootstrap import Validation
-from bayesdsl.model.statistics.resampling import Resampler
+from bayesdsl.model.scales.gaps import Entry
+from bayesdsl.model.validation.bootstrap import Validation
+from bayesdsl.model.validation.resampling import Resampler
 from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import Real, Undefined, to_float
 

@@ -15,7 +15,7 @@ from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES, nobody
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import Real, Scalar, Undefined, to_float
-from bayesdsl.symbolic.step_functions import Rank, Share
+from bayesdsl.symbolic.steps.functions import Rank, Share
 from bayesdsl.threads import threads
 
 _CHUNK = 1 << 16

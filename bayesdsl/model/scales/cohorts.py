@@ -11,7 +11,7 @@ from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Traces
 from bayesdsl.model.samples.columns import Column, Sample
 from bayesdsl.model.samples.counts import Counts
-from bayesdsl.model.scales.missing_cells import Entry, gaps_after, pattern_in_words
+from bayesdsl.model.scales.gaps import Entry, gaps_after, pattern_in_words
 
 _EFFECT, _Z = 0.15, 3.5  # How far the area must be from one half, outright and in standard errors.
 

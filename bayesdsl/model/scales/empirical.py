@@ -11,16 +11,18 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from bayesdsl import limits
-from bayesdsl.errors import BayesError, listed
+from bayesdsl.errors import BayesError
 from bayesdsl.model.plans.events import Event, Result, every, opposite
 from bayesdsl.model.plans.instruments import Cut
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Check, Strategy, Test, negation
-from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES
-from bayesdsl.model.samples.columns import Basis, Column, Edge, Sample
+from bayesdsl.model.population import CLASSES, POSITIVES
+from bayesdsl.model.samples.columns import Basis, Column, Edge
 from bayesdsl.model.samples.counts import Counts
-from bayesdsl.model.samples.measurements import Measurement, as_read
-from bayesdsl.model.scales.missing_cells import Entry, Rows
+from bayesdsl.model.samples.measurements import as_read
+from bayesdsl.model.samples.tables import distinct, in_order
+from bayesdsl.model.scales.gaps import Entry
+from bayesdsl.model.scales.missing_cells import Rows
 from bayesdsl.model.scales.moving_edge import has_a_moving_edge, top_by_its_edge
 from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale
 from bayesdsl.model.scales.quotas import Region, fill, refilled
@@ -28,7 +30,7 @@ from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Point
 from bayesdsl.model.statistics.estimates import plain
 from bayesdsl.symbolic.formula import Formula, Number, Relation, Truth, compare
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, Undefined, as_typed, is_infinite, to_float
+from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, Undefined, is_infinite, to_float
 
 LOWER, UPPER = Edge.LOWER, Edge.UPPER
 
@@ -166,7 +168,7 @@ class EmpiricalScale(Scale):
         column = self.labels_of.coded() if levels and self.labels_of else self.column
         measurement = column.measurement._replace(name=name) if price is None else column.measurement.named(name, price)
         if (key := (name, price, levels)) not in column.derived:
-            column.derived[key] = _in_order(column, measurement, levels) if levels else column.restated(measurement)
+            column.derived[key] = in_order(column, measurement, levels) if levels else column.restated(measurement)
         return EmpiricalScale(name, lambda: column.derived[key])
 
     def banded(self, name: str, edges: Sequence[Real]) -> "EmpiricalScale":
@@ -408,42 +410,3 @@ class EmpiricalScale(Scale):
     def with_curves(self, name: str, curves: Sequence[Normal]) -> ParametricScale:
         column = self.column
         return ParametricScale(name, NormalCurves(column, curves, column.measurement.price, column.sample.family))
-
-
-def _in_order(coded: Column, measurement: Measurement, levels: tuple[str, ...]) -> Column:
-    places = {level.strip().casefold(): place for place, level in enumerate(levels, 1)}
-    scores = np.array([np.nan, *(places.get(label.casefold(), 0) for label in coded.measurement.levels)])
-    recoded = [scores[np.nan_to_num(each).astype(int)] for each in coded.scores]
-    others = np.unique(np.concatenate([codes[own == 0] for codes, own in zip(coded.scores, recoded, strict=True)]))
-    if len(others):
-        named = listed(f'"{coded.measurement.levels[int(code) - 1]}"' for code in others[: limits.ITEMS_IN_A_LINE])
-        raise BayesError(f"{coded.name} also has {named}", "give every label its place among the levels")
-    points = [Fraction(place) for place in places.values()]
-    return Column(coded.sample, measurement._replace(levels=levels), recoded, points)
-
-
-def distinct(points: Sequence[Real]) -> list[Real]:
-    ordered = sorted(point if is_infinite(point) else as_typed(point) for point in points)
-    for a, b in pairwise(ordered):
-        if float(a) == float(b):
-            raise BayesError(f"{written(a)} is listed twice", "each score or edge stands once")
-    return ordered
-
-
-def tabled(
-    name: str,
-    points: Sequence[Real],
-    edge: Edge | None,
-    frequencies: Sequence[Sequence[Real]],
-    price: Number = ZERO,
-    levels: tuple[str, ...] = (),
-) -> Column:
-    """The column for a published table. Frequencies that are not whole are proportions, and give no intervals."""
-    exact = [list(map(as_typed, each)) for each in frequencies]
-    wholes = [math.lcm(*(count.denominator for count in each)) for each in exact]
-    weights = [[int(count * whole) for count in each] for each, whole in zip(exact, wholes, strict=True)]
-    limits.PEOPLE.check(max(sum(weights[POSITIVES]), sum(weights[NEGATIVES])))
-    basis = Basis.COUNTS if wholes == [1, 1] else Basis.PROPORTIONS
-    sample = Sample([np.array(each, np.int64) for each in weights], [len(points)] * 2, basis, family=name)
-    measurement = Measurement(name, levels=levels).named(name, price)
-    return Column(sample, measurement, [np.array(points, float)] * 2, distinct(points), edge)

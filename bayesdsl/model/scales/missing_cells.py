@@ -7,7 +7,6 @@ from incomplete data" (Bell Labs, 1999), which credits Anderson (1957).
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from typing import NamedTuple
 
@@ -26,37 +25,23 @@ from bayesdsl.model.plans.instruments import (
     nested_patterns,
 )
 from bayesdsl.model.population import CLASSES, nobody
-from bayesdsl.model.provenance import Counted, CountedOn, Provenance, Trace
 from bayesdsl.model.samples.columns import Basis, Column, Sample, Weights, people
 from bayesdsl.model.samples.counts import count_above
+from bayesdsl.model.scales.gaps import (
+    Entry,
+    column_of,
+    is_fixed,
+    never_given,
+    outcomes_of,
+    pattern_in_words,
+    rows_matching,
+    was_given_after,
+)
 from bayesdsl.model.statistics.rates import Count, Membership, Rate, sample_share
-from bayesdsl.symbolic.formula import Formula, Number, compare, divide, maximum, minimum, pick, product, total
-from bayesdsl.symbolic.joint_shares import JointShare
+from bayesdsl.symbolic.formula import Number, compare, divide, maximum, minimum, pick, product, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Undefined
-from bayesdsl.symbolic.step_functions import PointAt, Share, steps_in
-
-
-@dataclass(frozen=True)
-class Entry(Trace):
-    """Something was counted on the people who have this column, by these results on it."""
-
-    column: Column
-    results: tuple[Result, ...] = ()
-    concerns_the_statement = True
-
-    def record(self, provenance: Provenance) -> None:
-        provenance.leave(self)
-        if self.column.sample.counted:
-            provenance.leave(Counted())
-            provenance.leave(CountedOn(self.column.sample.key))
-        for note in self.column.sample.notes_on(self.column):
-            provenance.note(note)
-
-
-def column_of(result: Result) -> Column:
-    column = cut_of(result).column
-    assert isinstance(column, Column)
-    return column
+from bayesdsl.symbolic.steps.functions import PointAt, Share, steps_in
+from bayesdsl.symbolic.steps.joint_shares import JointShare
 
 
 class Rows(Instrument):
@@ -93,68 +78,6 @@ class Rows(Instrument):
         return sample_share(positives, negatives, self.key, sitting.situation.sampling and self.sample.counted)
 
 
-def _is_fixed(result: Result) -> bool:
-    return not isinstance(cut_of(result).at, Formula)
-
-
-def _outcomes(results: Sequence[Result]) -> list[Pattern]:
-    """The ways that fixed cuts on one column can come out."""
-    return [pattern for pattern, _ in nested_patterns(results, lambda cut: ZERO)]
-
-
-def _matching(pattern: Pattern, among: int) -> Array:
-    sides = (
-        column_of(result).passes(cut_of(result).at, cut_of(result).strict, among) == side
-        for result, side in pattern.items()
-    )
-    matching: Array = np.logical_and.reduce(list(sides))
-    return matching
-
-
-class Gap(NamedTuple):
-    """Of the people with one pattern of results, how many lack a later column."""
-
-    pattern: Pattern
-    lacking: int
-    size: int
-
-
-def gaps_after(earlier: Entry, later: Column) -> list[Gap]:
-    found, sample = [], later.sample
-    for pattern in _outcomes(earlier.results) if earlier.results and all(map(_is_fixed, earlier.results)) else []:
-        rows = [earlier.column.present[among] & _matching(pattern, among) for among in CLASSES]
-        lacking = sample.people([rows[among] & ~later.present[among] for among in CLASSES])
-        found.append(Gap(pattern, lacking, sample.people(rows)))
-    return [gap for gap in found if gap.size]
-
-
-def _was_given_after(later: Column, earlier: Entry) -> bool:
-    """Whether most people with one result lack the column, and most with another have it."""
-    return later.has_gaps and len({2 * gap.lacking > gap.size for gap in gaps_after(earlier, later)}) > 1
-
-
-def pattern_in_words(pattern: Pattern) -> str:
-    """For each column, the highest cut that is passed and the lowest that is not."""
-    words = {}
-    ordered = sorted(filter(_is_fixed, pattern), key=lambda each: cut_of(each)[1:])
-    for result in [
-        *(each for each in ordered if pattern[each]),
-        *(each for each in ordered[::-1] if not pattern[each]),
-    ]:
-        words[column_of(result), pattern[result]] = result.label if pattern[result] else result.opposite_label
-    return " and ".join(words.values()) or "such a score"
-
-
-def _never_given(later: Column, earlier: Column) -> list[Array]:
-    """Masks of those whose earlier score is beyond that of all who have the later column, if that is no accident."""
-    sample, both = later.sample, [earlier.present[among] & later.present[among] for among in CLASSES]
-    given = np.concatenate([earlier.scores[among][both[among]] for among in CLASSES])
-    beyond = [(scores < given.min(initial=np.inf)) | (scores > given.max(initial=-np.inf)) for scores in earlier.scores]
-    lacking, others = sample.people(beyond), sample.people(earlier.present) - sample.people(beyond)
-    chance_of_a_gap = (others - sample.people(both) + 0.5) / (others + 1)
-    return beyond if lacking > 2 and chance_of_a_gap**lacking < 0.001 else [np.zeros_like(each) for each in beyond]
-
-
 class _Event(Membership):
     """The rows at which an event in a sample's results holds."""
 
@@ -174,7 +97,7 @@ class _Event(Membership):
             if not own:
                 return True
             column = min((column_of(result) for result in own), key=lambda each: (each.name, each.measurement.place))
-            outcomes = _outcomes([result for result in own if column_of(result) is column])
+            outcomes = outcomes_of([result for result in own if column_of(result) is column])
             return any(can_hold(replaced(event, pattern)) for pattern in outcomes)
 
         return not can_hold(every(self.event, opposite(other.event)))
@@ -198,7 +121,7 @@ class _Stages:
         self.results: dict[Column, list[Result]] = {}
         for result in sitting.results:
             self.results.setdefault(column_of(result), []).append(result)
-        self.moving = list(dict.fromkeys(column_of(result) for result in sitting.results if not _is_fixed(result)))
+        self.moving = list(dict.fromkeys(column_of(result) for result in sitting.results if not is_fixed(result)))
         if len(self.moving) > 2:
             raise Undecided("only two columns at a time can have cuts that are unknown", "give the other cuts numbers")
         self._tables: dict[Hashable, JointShare] = {}
@@ -235,7 +158,7 @@ class _Stages:
                 column
                 for column in waiting
                 if not any(
-                    _was_given_after(column, self._entry(other)) for other in waiting if other.name != column.name
+                    was_given_after(column, self._entry(other)) for other in waiting if other.name != column.name
                 )
             )
             order.append(next(free, waiting[0]))
@@ -276,7 +199,7 @@ class _Stages:
         """Those for whom no one who has a column can stand in."""
         found = {}
         for column in self._late_gaps:
-            masks = [_never_given(column, earlier) for earlier in self.order[: self.order.index(column)]]
+            masks = [never_given(column, earlier) for earlier in self.order[: self.order.index(column)]]
             found[column] = [np.logical_or.reduce([each[among] for each in masks]) for among in CLASSES]
         return found
 
@@ -314,7 +237,7 @@ class _Stages:
         return None
 
     def _split(self, path: _Path, column: Column, among: int) -> Iterator[_Path]:
-        for pattern in _outcomes(self.results[column]):
+        for pattern in outcomes_of(self.results[column]):
             rows = (
                 path.rows
                 if column in self.moving
@@ -324,7 +247,7 @@ class _Stages:
 
     def _mask(self, pattern: frozenset[tuple[Result, bool]], among: int) -> Array:
         if (pattern, among) not in self._masks:
-            self._masks[pattern, among] = _matching(dict(pattern), among)
+            self._masks[pattern, among] = rows_matching(dict(pattern), among)
         return self._masks[pattern, among]
 
     @cached_property

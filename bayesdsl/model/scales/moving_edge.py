@@ -20,7 +20,7 @@ from bayesdsl.symbolic import exact_arrays
 from bayesdsl.symbolic.exact_arrays import Ratios
 from bayesdsl.symbolic.formula import UNIT, Formula, Number, divide, maximum, minimum, substitute, symbol
 from bayesdsl.symbolic.scalars import ONE, Real, Scalar
-from bayesdsl.symbolic.step_functions import Place, PointAt
+from bayesdsl.symbolic.steps.functions import Place, PointAt
 
 _RATES = _P1, _P2 = symbol("p1", UNIT), symbol("p2", UNIT)
 

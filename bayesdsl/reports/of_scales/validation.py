@@ -8,8 +8,8 @@ from bayesdsl.answers import Amount, Answer, AnswerKind, Inline, Table, lead, ph
 from bayesdsl.errors import BayesError
 from bayesdsl.model.measures import SHARE
 from bayesdsl.model.provenance import Provenance
-from bayesdsl.model.statistics.bootstrap import Validation
 from bayesdsl.model.statistics.estimates import plain
+from bayesdsl.model.validation.bootstrap import Validation
 from bayesdsl.reports.solutions import Search
 from bayesdsl.solver.results import Optimum, Range
 

@@ -22,7 +22,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.functions import phi, sqrt
 from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Undefined, as_typed, is_infinite, sign
-from bayesdsl.symbolic.step_functions import Place
+from bayesdsl.symbolic.steps.functions import Place
 
 Extended = Quantity | float  # The floats are the two infinities.
 Outcome = Extended | Undefined

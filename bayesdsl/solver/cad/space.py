@@ -27,7 +27,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.functions import sqrt
 from bayesdsl.symbolic.scalars import ONE, as_typed, compare, is_infinite, simplest_near
-from bayesdsl.symbolic.step_functions import Place, Share
+from bayesdsl.symbolic.steps.functions import Place, Share
 
 SAMPLES = 96
 

@@ -10,7 +10,7 @@ import numpy as np
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import RELATIONS, Function, Multivariate, Node, fold
 from bayesdsl.symbolic.scalars import to_float
-from bayesdsl.symbolic.step_functions import Place
+from bayesdsl.symbolic.steps.functions import Place
 
 Bounds = tuple[Any, Any]  # Both are NaN where the formula is undefined throughout the box.
 

@@ -10,7 +10,7 @@ from bayesdsl.solver.numeric.interval_arithmetic import enclose_parts
 from bayesdsl.solver.results import Interval
 from bayesdsl.symbolic.formula import UNIT, Condition, Function, Node, Symbol, Truth, all_of, any_of, compare
 from bayesdsl.symbolic.scalars import is_infinite
-from bayesdsl.symbolic.step_functions import Place, Share
+from bayesdsl.symbolic.steps.functions import Place, Share
 
 _SPLITS, _ROUNDS, _MOST_BOXES = 16, 12, 20_000
 _FALSE, _TRUE, _OPEN = range(3)

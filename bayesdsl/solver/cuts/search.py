@@ -23,7 +23,7 @@ from bayesdsl.symbolic.formula import (
     uses_outside,
 )
 from bayesdsl.symbolic.scalars import INF, Real, Undefined, as_typed, compare, is_infinite, simplest_between, to_float
-from bayesdsl.symbolic.step_functions import Rank, steps_in
+from bayesdsl.symbolic.steps.functions import Rank, steps_in
 
 _CHUNK = 1 << 15
 

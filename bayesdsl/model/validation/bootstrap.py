@@ -12,12 +12,12 @@ import numpy as np
 from bayesdsl import progress
 from bayesdsl.errors import BayesError
 from bayesdsl.model.samples.counts import Counts, ScoreRank
-from bayesdsl.model.statistics.resampling import Resampler
-from bayesdsl.solver.cut_search import Cuts
+from bayesdsl.model.validation.resampling import Resampler
+from bayesdsl.solver.cuts.search import Cuts
 from bayesdsl.symbolic import arrays, tolerances
 from bayesdsl.symbolic.formula import Node, Number, Symbol, Truth
 from bayesdsl.symbolic.scalars import Array, Real
-from bayesdsl.symbolic.step_functions import Rank, Share, steps_in
+from bayesdsl.symbolic.steps.functions import Rank, Share, steps_in
 
 _CELLS_AT_ONCE = 1 << 16
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from bayesdsl import progress
 from bayesdsl.errors import Undecided
-from bayesdsl.solver.cut_search import Cuts, settled, with_slack
+from bayesdsl.solver.cuts.search import Cuts, settled, with_slack
 from bayesdsl.solver.numeric.interval_arithmetic import Bounds, enclose
 from bayesdsl.solver.results import Interval, Optimum, Stack
 from bayesdsl.symbolic import tolerances
@@ -33,9 +33,9 @@ from bayesdsl.symbolic.formula import (
     symbol,
     symbols_in,
 )
-from bayesdsl.symbolic.joint_shares import JointShare
 from bayesdsl.symbolic.scalars import INF, ZERO, Array, is_infinite
-from bayesdsl.symbolic.step_functions import Rank, Share, steps_in
+from bayesdsl.symbolic.steps.functions import Rank, Share, steps_in
+from bayesdsl.symbolic.steps.joint_shares import JointShare
 
 _FIRST_GRID = 32
 _MOST_BOXES, _MOST_TIES = 1_000_000, 10_000

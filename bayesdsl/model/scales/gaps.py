@@ -1,0 +1,104 @@
+"""Who has a value in a column, and whether that hangs on an earlier result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesdsl.model.plans.events import Result
+from bayesdsl.model.plans.instruments import (
+    Pattern,
+    cut_of,
+    nested_patterns,
+)
+from bayesdsl.model.population import CLASSES
+from bayesdsl.model.provenance import Counted, CountedOn, Provenance, Trace
+from bayesdsl.model.samples.columns import Column
+from bayesdsl.symbolic.formula import Formula
+from bayesdsl.symbolic.scalars import ZERO, Array
+
+
+@dataclass(frozen=True)
+class Entry(Trace):
+    """Something was counted on the people who have this column, by these results on it."""
+
+    column: Column
+    results: tuple[Result, ...] = ()
+    concerns_the_statement = True
+
+    def record(self, provenance: Provenance) -> None:
+        provenance.leave(self)
+        if self.column.sample.counted:
+            provenance.leave(Counted())
+            provenance.leave(CountedOn(self.column.sample.key))
+        for note in self.column.sample.notes_on(self.column):
+            provenance.note(note)
+
+
+def column_of(result: Result) -> Column:
+    column = cut_of(result).column
+    assert isinstance(column, Column)
+    return column
+
+
+def is_fixed(result: Result) -> bool:
+    return not isinstance(cut_of(result).at, Formula)
+
+
+def outcomes_of(results: Sequence[Result]) -> list[Pattern]:
+    """The ways that fixed cuts on one column can come out."""
+    return [pattern for pattern, _ in nested_patterns(results, lambda cut: ZERO)]
+
+
+def rows_matching(pattern: Pattern, among: int) -> Array:
+    sides = (
+        column_of(result).passes(cut_of(result).at, cut_of(result).strict, among) == side
+        for result, side in pattern.items()
+    )
+    matching: Array = np.logical_and.reduce(list(sides))
+    return matching
+
+
+class Gap(NamedTuple):
+    """Of the people with one pattern of results, how many lack a later column."""
+
+    pattern: Pattern
+    lacking: int
+    size: int
+
+
+def gaps_after(earlier: Entry, later: Column) -> list[Gap]:
+    found, sample = [], later.sample
+    for pattern in outcomes_of(earlier.results) if earlier.results and all(map(is_fixed, earlier.results)) else []:
+        rows = [earlier.column.present[among] & rows_matching(pattern, among) for among in CLASSES]
+        lacking = sample.people([rows[among] & ~later.present[among] for among in CLASSES])
+        found.append(Gap(pattern, lacking, sample.people(rows)))
+    return [gap for gap in found if gap.size]
+
+
+def was_given_after(later: Column, earlier: Entry) -> bool:
+    """Whether most people with one result lack the column, and most with another have it."""
+    return later.has_gaps and len({2 * gap.lacking > gap.size for gap in gaps_after(earlier, later)}) > 1
+
+
+def pattern_in_words(pattern: Pattern) -> str:
+    """For each column, the highest cut that is passed and the lowest that is not."""
+    words = {}
+    ordered = sorted(filter(is_fixed, pattern), key=lambda each: cut_of(each)[1:])
+    for result in [
+        *(each for each in ordered if pattern[each]),
+        *(each for each in ordered[::-1] if not pattern[each]),
+    ]:
+        words[column_of(result), pattern[result]] = result.label if pattern[result] else result.opposite_label
+    return " and ".join(words.values()) or "such a score"
+
+
+def never_given(later: Column, earlier: Column) -> list[Array]:
+    """Masks of those whose earlier score is beyond that of all who have the later column, if that is no accident."""
+    sample, both = later.sample, [earlier.present[among] & later.present[among] for among in CLASSES]
+    given = np.concatenate([earlier.scores[among][both[among]] for among in CLASSES])
+    beyond = [(scores < given.min(initial=np.inf)) | (scores > given.max(initial=-np.inf)) for scores in earlier.scores]
+    lacking, others = sample.people(beyond), sample.people(earlier.present) - sample.people(beyond)
+    chance_of_a_gap = (others - sample.people(both) + 0.5) / (others + 1)
+    return beyond if lacking > 2 and chance_of_a_gap**lacking < 0.001 else [np.zeros_like(each) for each in beyond]

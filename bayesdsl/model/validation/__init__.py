@@ -1,0 +1,1 @@
+"""How a choice that was made on some people fares on others."""

@@ -1,0 +1,1 @@
+"""Functions that move in steps, as counts above a cut do."""
