@@ -7,9 +7,9 @@ from itertools import chain, count, islice
 from typing import TypedDict
 
 from bayesdsl.errors import BayesError
+from bayesdsl.frontends.colouring import coloured
 from bayesdsl.frontends.session import new_interpreter
 from bayesdsl.frontends.suggestions import suggestions
-from bayesdsl.interpreter.builtins import table
 from bayesdsl.interpreter.scopes.environment import Environment
 from bayesdsl.render.html import answer_html
 from bayesdsl.source import Source, Span
@@ -19,7 +19,6 @@ from playground.engine.places import Place, Places
 # A number's token may hold several figures, as 89% (81% to 94%) does.
 _FIGURE = re.compile(r"(?P<digits>[\d_]*[.·]?\d[\d_]*)(?:e[-+−]?\d+)?(?P<percent>\s?%)?", re.IGNORECASE)
 _MOST_MARKS = 50_000  # The page takes them in on its own thread, which many more would hold up.
-_COMMENT = re.compile(r"#[^\n]*")
 
 
 class Mark(Place):
@@ -31,23 +30,12 @@ class Completions(TypedDict):
     options: list[dict[str, str]]
 
 
-def _comments(source: Source, start: int, end: int) -> Iterator[tuple[str, Span]]:
-    return (("comment", Span(source, *found.span())) for found in _COMMENT.finditer(source.text, start, end))
-
-
 def _kinds(source: Source) -> Iterator[tuple[str, Span]]:
-    done = 0
-    for kind, span in kinds_of_token(source.text):
-        yield from _comments(source, done, span.start)
-        done = span.end
+    for kind, span in coloured(source):
         if kind == "number":
-            for found in _FIGURE.finditer(source.text, span.start, span.end):
-                yield "number", Span(source, *found.span())
-        elif kind in ("name", "attribute") and span.text.lstrip(".").casefold() in table.BY_NAME:
-            yield "builtin", span
-        elif kind in ("keyword", "text"):
+            yield from ((kind, Span(source, *x.span())) for x in _FIGURE.finditer(source.text, span.start, span.end))
+        else:
             yield kind, span
-    yield from _comments(source, done, len(source.text))
 
 
 def marks(text: str) -> list[Mark]:

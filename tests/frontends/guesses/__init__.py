@@ -10,7 +10,7 @@ from bayesdsl.interpreter.scopes.environment import Declared
 from bayesdsl.render.records import as_record
 from bayesdsl.source import Source
 
-SETS = ["first", "second", "third", "fourth", "fifth"]
+SETS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 PEOPLE = "ill,glucose,age,site\n1,150,60,a\n1,130,50,b\n1,100,70,a\n0,90,40,a\n0,110,55,b\n0,85,30,b\n"
 
 
