@@ -1,5 +1,6 @@
 """Strategies in the language, and in words."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from bayesdsl.errors import listed
@@ -107,7 +108,8 @@ def in_words(strategy: Strategy) -> str:
         return in_turn(strategy) or " ".join(_sentences(strategy, "First"))
     if not isinstance(strategy, Vote):
         return ""
-    names = listed(as_language(part, nested=True) for part in strategy.parts)
+    times = Counter(as_language(part, nested=True) for part in strategy.parts)
+    names = listed(name if count == 1 else f"{name} {count} times" for name, count in times.items())
     if strategy.is_negation:
         return f"Give {names}, and call positive those whom it calls negative."
     least, most = strategy.least, strategy.most
