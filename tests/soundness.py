@@ -155,7 +155,8 @@ def check_what_is_printed(asked, draw):
         if subject is not None:
             pairs.append((text(step.get("given", True)), subject, text(step["result"].value)))
     # Six digits are printed of an approximate number, so no point is tried that such a boundary could pass through.
-    for parts in (97, 101) if "≈" in str(answer.blocks) or is_rounded(answer.value.as_condition()) else (4, 10, 97):
+    results = [answer.value.as_condition(), *(step["result"].value for step in answer.facts["steps"])]
+    for parts in (97, 101) if any(map(is_rounded, results)) else (4, 10, 97):
         values = {name: share(draw, parts, ends=False) for name in INPUTS} | fixed
         # A named root can be read back only in the case that has it, so the check by substitution covers it.
         pairs_here = [pair for pair in pairs if "solve " not in pair[2]]

@@ -99,7 +99,7 @@ def _split(poly: Poly) -> list[Poly]:
         quotient, remainder = divmod(poly, candidate)
         if not remainder:
             factors.append(candidate)
-            poly = quotient
+            poly = quotient.copy()  # SymPy leaves a quotient with the hash that it had while it was being built.
     if present[index] == 1 or (present[index] == 2 and _has_no_rational_root(poly, index)):
         return [*factors, poly]
     if len(present) == 1 and present[index] > 24:

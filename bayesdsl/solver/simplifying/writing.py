@@ -181,7 +181,8 @@ class Writer:
         for factor, terms in sums.items():
             if scale < 0 and ratio.powers[factor] == 1 and (turned := _turned_positive((-ONE, terms[0][1])))[0] > 0:
                 scale, terms = (-scale, [turned]) if len(terms) == 1 else (scale, terms)
-            powers[self._sum(terms)] = ratio.powers[factor]
+            base = self._sum(terms)
+            powers[base] = powers.get(base, 0) + ratio.powers[factor]
         return self._size(scale), powers
 
     def _ratio(self, ratio: Ratio) -> Number:
