@@ -122,10 +122,26 @@ class _ByCosts(Yardstick):
     def no_test(self, use: Performance) -> list[Inline]:
         cheaper = compare("<=", use.cost_of_giving_all(CALL_NEGATIVE), use.cost_of_giving_all(CALL_POSITIVE))
         rule = _choice(cheaper, "calling no one positive", "calling everyone positive", "the cheaper rule with no test")
-        return phrase("{} costs {}", rule, amount(use.cost_without_test))
+        words = phrase("{} costs {}", rule, amount(use.cost_without_test))
+        for (
+            action
+        ) in use.situation.costs.others:  # The verdict is against the two calls, but these need no test either.
+            cost = use.cost_of_giving_all(action)
+            if not has_unknowns(cost) and settled(compare("<", cost, use.cost_without_test)) is True:
+                words += phrase(", but ending everyone in {} with no test costs {}", action.name, amount(cost))
+        return words
 
 
 BY_ERRORS, BY_COSTS = _ByErrors(), _ByCosts()
+
+
+def note_other_actions(situation: Situation) -> None:
+    """For a report over base rates, whose rivals are the two calls."""
+    if names := listed(action.name for action in situation.costs.others):
+        situation.provenance.note(
+            f"No test here means calling everyone alike. Ending everyone in {names} may cost less."
+        )
+        situation.provenance.leave(Advice("To weigh that too, use best."))
 
 
 def yardstick_in(situation: Situation) -> Yardstick:

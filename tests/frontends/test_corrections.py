@@ -57,6 +57,13 @@ def test_newcomers_get_what_they_meant_or_no_line_at_all(name, tmp_path):
         (T, "plot roc T", "plot roc(T)", True),
         (T, "ppv(T) when P=10%", "ppv(T) at P=10%", True),
         (TWO, "ppv T and U", "ppv(T and U)", False),
+        (T, "npv T negative", "npv(T)", False),
+        (TWO, "posttest T and U negative", "posttest(T and not U)", False),
+        (TWO, "compare T with T and U", "compare T, T and U", True),
+        (T, "ppv(T) at P=3 per 100.000", "ppv(T) at P=3/100000", False),
+        (T, "posttest(5, 30%)", "posttest(lr=5) at P=30%", False),
+        (T, "solve ppv(T) above .5 for P", "solve ppv(T) > .5 for P", False),
+        ("population a: P=.1; population b: P=.2", "a.P = .4", "population a: P=.4; use b", False),
         ("", "pretest 20% LR 5", "posttest(lr=5) at P=20%", False),
         ("", "ci(1 of 3, level=90)", "ci(1 of 3, level=90%)", False),
         (T, 'plot roc T title="sens, 1,5 & p"', 'plot roc(T) title="sens, 1,5 & p"', True),
@@ -141,3 +148,15 @@ def test_the_correcting_code_loads_only_after_an_error():
         return b"corrections" in command("-e", text, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
 
     assert loads("ppv T") and not loads(f"{T}; ppv(T)")
+
+
+@pytest.mark.parametrize(
+    ("setting", "typed"),
+    [
+        ("", "test W: sensitivity=99.5 false_positive_rate=0.5"),
+        ("test L: lr_positive=8 lr_negative=.2", "L.p1 = .9"),
+        (T + " T.p2=.3", "T.specificity = 95%"),
+    ],
+)
+def test_no_line_is_offered_that_would_do_something_else(setting, typed):
+    assert failure(setting, typed).correction is None

@@ -70,8 +70,24 @@ def test_a_hurdle_asks_for_no_rates_that_the_dependence_rules_out():
 
 def test_a_verdict_names_an_action_that_is_cheaper_with_no_test():
     text = "test A: p1=.9 p2=.1 cost=1; population P=.3; costs fp=100 fn=100; action refer: positives={0} negatives={0}"
-    assert "end everyone in refer: that costs 5" in words(text.format(5) + "; evaluate A")
-    assert "refer" not in words(text.format(12) + "; evaluate A")
+    text += "; scale G: scores=[1, 2] positives=[1, 9] negatives=[9, 1]; "
+    for query in ("evaluate A", "evaluate G", "compare A, G >= 2"):
+        assert "ending everyone in refer with no test costs 5" in words(text.format(5) + query)
+        assert "refer" not in words(text.format(40) + query)
+    assert all("Ending everyone in refer" in words(text.format(5) + f"breakeven {each}") for each in "AG")
+
+
+@pytest.mark.parametrize("scores", [3, 30])
+@pytest.mark.parametrize("ending", [" at P=.5", ""])
+def test_a_smaller_quota_lies_within_a_larger(scores, ending):
+    rising = list(range(1, scores + 1))
+    text = f"scale G: scores={rising} positives={rising} negatives={rising[::-1]}; "
+    text += "let band = R_P(top(G, 2%) and not top(G, 1%)); let both = R_P(top(G, 1%) or top(G, 2%))\n"
+    if ending:
+        assert value(text + "[band, both]" + ending) == [Fraction(1, 100), Fraction(2, 100)]
+    else:
+        rows = ask(text + "sweep band, both for P from .1 to .9 step .02").table.rows
+        assert {tuple(row[1:]) for row in rows} == {(Fraction(1, 100), Fraction(2, 100))}
 
 
 def test_a_derivation_in_a_mixture_adds_up_the_subgroups():

@@ -9,6 +9,7 @@ from bayesdsl.frontends.corrections.notation import as_share
 from bayesdsl.interpreter.scopes.environment import Definition
 from bayesdsl.interpreter.scopes.fields import CELLS, FIELDS, main_name
 from bayesdsl.interpreter.scopes.overrides import RATE_FIELDS
+from bayesdsl.interpreter.scopes.populations import fields_of
 from bayesdsl.syntax.ast import StatementKind, text_of
 
 Figures = list[tuple[str, str]]  # Each field as it will be written, and its value.
@@ -74,6 +75,8 @@ def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
         return
     name = "_".join(words)
     figures = [(field, figure_for(field, value)) for field, value in typed]
+    if figures != typed and any(_main(x) in ("p2", "q1") and re.fullmatch(r"[\d.]+", value) for x, value in figures):
+        return  # Beside a bare percentage, an error rate of 0.5 may be one too.
     by_kind = _sorted_by_kind(figures, said)
     named = next(iter(said or by_kind))
     if named not in by_kind:
@@ -84,12 +87,17 @@ def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
     for kind, own in by_kind.items():
         own_name = name if kind is named else ""
         before = None if kind in said and kind is not _COSTS else _amended(kind, own_name, own, known)
+        if before and not _can_amend(before, own, known):
+            return
         if before:
             own_name, own = before.name, _merged(before, own)
         elif kind is _TEST and not own_name:
             own_name = known.free_test_name
         head = kind if kind is _COSTS or not own_name else f"{kind} {own_name}:"
         statements.append(" ".join([head, *(f"{field}={value}" for field, value in own)]))
+        in_force = known.environment.in_force.population
+        if before and kind is _POPULATION and in_force and in_force is not before and in_force.name:
+            statements.append(f"use {in_force.name}")  # Declaring it again would put it in force.
         # Beside a test, P and N may be those of its study.
         is_lone_population = list(by_kind) == [_POPULATION] and not (said or own_name)
         is_guess = is_guess or not (is_lone_population or (kind in said and not before))
@@ -133,6 +141,19 @@ def _amended(kind: StatementKind, name: str, figures: Figures, known: Known) -> 
         return names[name] if name in known.tests else None
     is_whole = sum(field != "cost" for field, _ in figures) > 1
     return names[known.tests[-1]] if known.tests and not is_whole else None
+
+
+def _can_amend(before: Definition, figures: Figures, known: Known) -> bool:
+    """Not if the population would overrule it, nor if a new rate would stand beside ratios that it alters."""
+    population, owner = known.environment.in_force.population, before.name or "costs"
+    if before.written.kind is _POPULATION:
+        return True
+    if population and any(slot.name == owner for slot in fields_of(population).settings):
+        return False
+    has_ratios = any(
+        _main(x.key.span.text) in ("lr_positive", "lr_negative", "ppv", "npv") for x in before.written.fields
+    )
+    return not (has_ratios and any(_main(field) in RATE_FIELDS for field, _ in figures))
 
 
 def _merged(before: Definition, figures: Figures) -> Figures:

@@ -16,6 +16,7 @@ def _any(names: list[str]) -> str:
 _OF_A_TEST = [*(name for each in MEASURES for name in each.names.split()), "posttest", "tree", "roc"]
 _SHARE = _any([*(name for each in MEASURES if each.style is SHARE for name in each.names.split()), "posttest"])
 MEASURE = _any([*_OF_A_TEST, "auc"])
+_OF_NEGATIVES = _any(["npv", "H_N", "lr_negative", "specificity", "q2", "R_N"])
 _FUNCTION = _any(table.NAMES)
 _BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
 CALL = rf"{_FUNCTION}{_BRACKETED}"
@@ -32,7 +33,14 @@ def expression(draft: Draft, known: Known, usual_test: str) -> Draft:
         (rf"\btests? (?={one})|(?:^| of | for | )(?:test|it)(?=$| {MEASURE})|(?<=\w) value\b", ""),
         (rf"({one})(?:,| and)? ({one}) in (?:series|sequence)", r"\1 then \2"),
         (rf"({one})(?: ?\+|,? (?:is )?positive| ?==? ?positive)(?= ?[),]|$| and )", r"\1"),
-        (rf"({one})(?: ?-|,? (?:is )?negative| ?==? ?negative)(?= ?[),]|$| and )", r"not \1"),
+    ])  # fmt: skip
+    # Only one person's result is negative. In a measure of negative results, the word just says so again.
+    negative = rf"({one})(?: ?-|,? (?:is )?negative| ?==? ?negative)(?= ?[),]|$| and )"
+    is_plain = draft.has("posttest") and not draft.has(rf"{one} and {negative}")
+    draft = draft.rewritten(negative, r"\1" if draft.has(_OF_NEGATIVES) else r"not \1", is_guess=not is_plain)
+    column = rf"{one_of(known.data)}\.\w+"
+    draft = draft.guessed(rf"({_FUNCTION})(?: of| for)? ({column}(?: ?[-+*/] ?{column})+)", r"\1(\2)")
+    draft = draft.following([
         (rf"^({plan})(?:['’]s)? ({MEASURE})(?![(\w])", r"\2(\1)"),
         (rf"({_FUNCTION})\[({plan})\]", r"\1(\2)"),
         (r"\bci(?: of| for)?[ (](\d+)(?:/|, ?)(\d+)\)?$", r"ci(\1 of \2)"),
@@ -42,6 +50,7 @@ def expression(draft: Draft, known: Known, usual_test: str) -> Draft:
     draft = draft.guessed(rf"({one})(?:,| and)? ({one}) in parallel", r"\1 or \2")
     draft = draft.guessed(rf"\broc(?: of| for)? ({one})(?:,| and| vs)? ({one})$", r"roc(\1, \2)")
     is_doubtful = draft.has(rf"{_FUNCTION}(?: of| for)? {one} and {one}")  # Of both together, or of each?
+    is_doubtful = is_doubtful or draft.has(rf"{_FUNCTION}(?: of| for)? {column} ?[-+*/]")  # Of the sum, or added to?
     draft = draft.rewritten(rf"({_FUNCTION})(?: of| for| on| is| by)? ({plan})", r"\1(\2)", is_doubtful)
     named = set(re.findall(rf"{MEASURE}\(({plan})\)", draft.text, re.IGNORECASE))
     subject = named.pop() if len(named) == 1 else usual_test

@@ -26,6 +26,7 @@ _NUMBERS: Rules = [
     (r"\bone (?=in\b)", "1 "),
     (r"\ba (?=hundred\b|thousand\b|million\b)", "1 "),
     (r"(?<=\d) out of (?=\d)", " of "),
+    (r"(?<=[/^]) ?(\d+) (?:in|per) (?:every )?(\d+)", r"(\1/\2)"),
     (r"(?<=\d) (?:in|per) (?:every )?(?=\d)", "/"),
     (rf"\bbetween ({NUMBER}) and ({NUMBER})", r"\1 to \2"),
     (r"(?<=[\d%]) ?\.{2,3} ?(?=\.?\d)", " to "),
@@ -34,6 +35,7 @@ _DOUBTFUL_NUMBERS: Rules = [
     (r"(?<=\d)·(?=\d)", "."),
     (rf"(?<![\w.,])(\d+(?:\.\d+)?) ?(?a:({'|'.join(_MULTIPLES)}))\b", _multiplied),  # 2k could be 2*k.
     (r"(?<=\bN=)(\d{1,3})\.(\d{3})\b", r"\1\2"),
+    (r"(?:(?<=/)|(?<= of ))[1-9]\d{0,2}(?:\.\d{3})+\b", lambda found: found[0].replace(".", "")),
     (r"(?<=\d) (?=000\b)", ""),
     (rf"{_BEFORE_A_VALUE}[1-9]\d{{0,2}}(?:,\d{{3}})+(?![\d%]|,\d)", lambda found: found[0].replace(",", "")),
     (rf"{_BEFORE_A_VALUE}(\d+),(\d+)(?![\d.]|,\d)", r"\1.\2"),

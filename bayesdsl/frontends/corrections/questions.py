@@ -37,6 +37,7 @@ _VERB_FIRST: Rules = [
 # Figures by their places, in the order that calculators and textbooks give them.
 _BY_PLACE: Rules = [
     (rf"^({MEASURE})\(({NUMBER}), ?({NUMBER}), ?({NUMBER})\)$", r"\1 at sensitivity=\2 specificity=\3 P=\4"),
+    (r"^posttest\(([\d.]+), ?([\d.]+%)\)$", r"posttest(lr=\1) at P=\2"),
     (rf"^posttest\(({NUMBER}), ?({NUMBER})\)$", r"posttest(lr=\2) at P=\1"),
     (rf"^(?:posttest\W*(?:{WHEN}|for)? ?)?(P{IS}{NUMBER})(?:,| and)? lr{IS}({NUMBER})\)?$", r"posttest(lr=\2) at \1"),
 ]
@@ -46,7 +47,8 @@ _IDIOMS: Rules = [
         rf"^(?:at |for )?(?:what |which |minimum |(?:high|low|good) (?:must|does) )?({TARGET}) {_SOUGHT}(.*)",
         r"solve \2 for \1",
     ),
-    (rf"^(solve .*?[\w)])(?: of| above| over| reach| at least| exceed)? ({NUMBER} for {TARGET})$", r"\1 >= \2"),
+    (rf"^(solve .*?[\w)]) (?:above|over|exceed) ({NUMBER} for {TARGET})$", r"\1 > \2"),
+    (rf"^(solve .*?[\w)])(?: of| reach| at least)? ({NUMBER} for {TARGET})$", r"\1 >= \2"),
     (
         r"^(?:best|optimal)[ _]?(?:cut ?-?(?:off|point)?|threshold)(?: for| of)?[ (]([\w.]+)\)?$",
         r"minimize expected_cost(\1 >= c) for c",
@@ -140,7 +142,9 @@ def _completed(draft: Draft, verb: str, known: Known) -> tuple[Draft, str]:
     if verb in ("", "evaluate") and draft.match(rf"{one}(?:, ?{one})+"):
         draft, verb = draft.saying(draft.text, is_guess=True), "compare"
     if verb in ("compare", "best"):
-        draft = draft.rewritten(rf"({one})(?:,? and| vs| with| to| or)? (?={one})", r"\1, ")
+        # Beside a word that parts the rivals, and and or join tests.
+        parting = "vs|with|to" if draft.has(" (?:vs|with|to) ") else "and|or"
+        draft = draft.rewritten(rf"({one})(?:,? (?:{parting}))? (?={one})", r"\1, ", draft.text.count(" and ") > 1)
     if verb == "evaluate" and draft.text in known.data:
         verb = ""
     if verb == "hurdle":

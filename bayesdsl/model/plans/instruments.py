@@ -116,14 +116,10 @@ class RatedTest(Instrument):
         return super().sample_share(sitting) if share is None else share
 
 
-class Lottery(RatedTest):
-    """A random draw, the same for both classes."""
+class Uptake(RatedTest):
+    """Whether a person goes on to the next stage: a random draw, the same for both classes."""
 
     is_test = False
-
-
-class Uptake(Lottery):
-    """Whether a person goes on to the next stage."""
 
 
 def uptake_of(step: Strategy) -> Uptake | None:

@@ -88,4 +88,4 @@ def top_by_its_edge(scale: Scale, counts: Counts, quota: Number, situation: Situ
     inside, reached = (scale.above(PointAt(counts.ranks[0])(rank), False) for rank in ranks)
     situation.provenance.note(f"The quota takes the highest of {scale.name}, with a random draw at the last score.")
     note_the_rival(situation)
-    return either(drawn_from(inside, ONE, quota), drawn_from(every(reached, opposite(inside)), share, quota))
+    return either(drawn_from(inside, ONE, quota), drawn_from(every(reached, opposite(inside)), share, quota, counts))

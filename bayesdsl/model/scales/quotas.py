@@ -1,14 +1,14 @@
 """Filling a quota from regions taken in order, with a random draw in the last."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from bayesdsl.errors import BayesError, Undecided, listed
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.events import Event, Result, either, every, opposite
-from bayesdsl.model.plans.instruments import Instrument, Lottery, RatedTest
+from bayesdsl.model.plans.instruments import Cut, Instrument, Pattern, RatedTest, Sitting, nested_patterns
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CLASSES
@@ -40,9 +40,21 @@ def _shares_taken(regions: Sequence[Region], quota: Number, prevalence: Number) 
         taken += size
 
 
-def drawn_from(event: Event, share: Number, quota: Number) -> Event:
+class _RandomOrder(Instrument):
+    """Of the people in one region. Every quota takes them in this order, so a smaller one lies within a larger."""
+
+    is_test = False
+
+    def __init__(self, region: Hashable) -> None:
+        self.key = self.family = (_RandomOrder, region)
+
+    def patterns(self, sitting: Sitting, among: int) -> Iterator[tuple[Pattern, Number]]:
+        return nested_patterns(sitting.results, lambda cut: -cut.at)
+
+
+def drawn_from(event: Event, share: Number, quota: Number, region: Hashable = None) -> Event:
     """Even a draw that is certain stays in the event, so that a quota is never the same event as a cut."""
-    return every(event, Result(Lottery((event, quota), (share, share)), None, "a random draw"))
+    return every(event, Result(_RandomOrder(region or event), Cut(quota, -share, False), "a random draw"))
 
 
 def note_the_rival(situation: Situation) -> None:

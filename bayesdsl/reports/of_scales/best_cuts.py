@@ -20,7 +20,7 @@ from bayesdsl.reports.doubt import doubt, rests_on_counts
 from bayesdsl.reports.phrases import amount
 from bayesdsl.reports.solutions import intervals_parts
 from bayesdsl.reports.subject import AS_ASKED, View, Views
-from bayesdsl.reports.yardsticks import yardstick_in
+from bayesdsl.reports.yardsticks import BY_COSTS, note_other_actions, yardstick_in
 from bayesdsl.solver.results import Interval, Optimum
 from bayesdsl.symbolic.formula import REALS, Number, compare, need_numbers, substitute, symbol, symbols_in
 from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined
@@ -67,6 +67,8 @@ def _at_this_base_rate(views: Views[Scale], scale: Scale, situation: Situation) 
         return [f"The best cut on {scale.name} is {error.message}."]
     if best is None:
         where = " on these counts" if Counted() in views.provenance.traces else ""
+        if yardstick is BY_COSTS:
+            note_other_actions(situation)
         return phrase(
             "{}, no cut on {} is {} than no test{}.", yardstick.setting(use), scale.name, yardstick.better, where
         )
@@ -88,6 +90,8 @@ def break_even_cuts(views: Views[Scale]) -> Answer:
     scale, situation = views.seen(AS_ASKED)
     cuts = scale.cuts_worth_trying(situation)
     answer = _at_some_base_rates(views, scale) if cuts is None else _by_envelope(views, scale, situation, cuts)
+    if yardstick_in(situation) is BY_COSTS:
+        note_other_actions(situation)
     if warning := direction_warning(scale, situation):
         answer.blocks.insert(0, lead(warning))
     return answer

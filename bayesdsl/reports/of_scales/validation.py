@@ -1,5 +1,6 @@
 """`validate`: how much a chosen cut's performance will shrink."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ from bayesdsl.model.statistics.estimates import plain
 from bayesdsl.model.validation.bootstrap import Validation
 from bayesdsl.reports.solutions import Search
 from bayesdsl.solver.results import Optimum, Range
+from bayesdsl.symbolic import tolerances
 
 
 def validation_report(
@@ -29,7 +31,9 @@ def validation_report(
             "validate a bounded measure, such as youden",
         )
     best, fresh = optima[0], float(found.out_of_bag.mean())
-    shrinkage = (apparent - fresh) * search.direction
+    shrinkage = (
+        0.0 if math.isclose(apparent, fresh, rel_tol=tolerances.NO_WIDTH) else (apparent - fresh) * search.direction
+    )
     spreads = [(middle, Range(low, high)) for low, middle, high in found.spreads]
     chosen = ["Cut"] if len(variables) == 1 and search.is_a_cut else variables
     spread = Range(*map(float, np.quantile(found.out_of_bag, [0.025, 0.975])))

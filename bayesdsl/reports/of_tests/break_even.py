@@ -12,7 +12,7 @@ from bayesdsl.reports.of_tests.base_rates import base_rates_where, doubt_of_vali
 from bayesdsl.reports.phrases import amount, interval_amount
 from bayesdsl.reports.solutions import over_ranges, solution_facts, solution_paragraphs
 from bayesdsl.reports.subject import SAMPLED, TestSubject
-from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS, ERRORS_ALIKE, WEIGH_THEM
+from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS, ERRORS_ALIKE, WEIGH_THEM, note_other_actions
 from bayesdsl.solver.results import Case, Solution
 from bayesdsl.symbolic.formula import UNIT, clamped, has_unknowns
 
@@ -47,7 +47,8 @@ def break_even_report(subject: TestSubject) -> Answer:
             *over_ranges(worthwhile),
         ]
         if _has_two_ends(worthwhile) and errors_cost_more(use.situation.costs):
-            opening.append(say("Below that, calling no one is cheapest; above it, calling everyone."))
+            opening.append(say("Below that, calling no one costs less; above it, calling everyone does."))
+        note_other_actions(use.situation)
         blocks = [*opening, *blocks]
         facts["worthwhile"] = solution_facts(worthwhile)
     else:

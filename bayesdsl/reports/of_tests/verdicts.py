@@ -14,7 +14,7 @@ from bayesdsl.reports.of_tests.base_rates import doubt_of_validity, where_it_hel
 from bayesdsl.reports.phrases import amount, class_names, interval_amount, settled
 from bayesdsl.reports.subject import TestSubject, View
 from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS
-from bayesdsl.symbolic.formula import Condition, compare, has_unknowns, minimum, symbols_in
+from bayesdsl.symbolic.formula import Condition, has_unknowns, symbols_in
 from bayesdsl.symbolic.scalars import Undefined
 
 
@@ -53,24 +53,6 @@ def _at_a_new_site(subject: TestSubject) -> list[Inline]:
     return [*words, *phrase("The chance that it is {} there is {}.", subject.yardstick.standings[0], chance)]
 
 
-def _cheaper_actions(use: Performance) -> list[Paragraph]:
-    """The verdict is against the two calls, but an action with costs needs no test either."""
-    with use.situation.provenance.apart():
-        costs = {action: use.cost_of_giving_all(action) for action in use.situation.costs.others}
-    cheapest_so_far = minimum(use.expected_cost, use.cost_without_test)
-    return [
-        lead(
-            phrase(
-                "But it is cheaper still to give no test and end everyone in {}: that costs {}.",
-                action.name,
-                amount(cost),
-            )
-        )
-        for action, cost in costs.items()
-        if not has_unknowns(cost, cheapest_so_far) and settled(compare("<", cost, cheapest_so_far)) is True
-    ]
-
-
 def verdict(subject: TestSubject) -> list[Paragraph]:
     """There is one verdict: by the costs if there are any, and otherwise by the count of errors."""
     use, yardstick = subject.use, subject.yardstick
@@ -93,7 +75,6 @@ def verdict(subject: TestSubject) -> list[Paragraph]:
     if not has_unknowns(use.P, use.p1, use.p2):
         ends = (phrase("{} end in {}. ", amount(use.people(x), SHARE), x.name) for x in use.other_actions)
         paragraphs.append(say(*(how_many_are_real(use, call) for call in CALLS), *ends))
-        paragraphs += _cheaper_actions(use) if yardstick is BY_COSTS else []
     if subject.is_pooled:
         paragraphs.append(say(_at_a_new_site(subject)))
     if use.other_actions and yardstick is BY_ERRORS:

@@ -35,6 +35,6 @@ def test_no_sign_that_occurs_on_the_box_is_ruled_out():
 
 
 def test_one_factor_is_one_key_however_it_was_found():
-    _, x, y, z = sympy.ring("x, y, z", sympy.ZZ)
-    found = [polynomials.factorised(poly)[1] for poly in ((x - 1) * (y - 1), (x - 1) * (z - 1), y - 1)]
+    x, y, z = RING.gens
+    found = [factorised(poly)[1] for poly in ((x - 1) * (y - 1), (x - 1) * (z - 1), y - 1)]
     assert len({factor for factors in found for factor in factors}) == 3
