@@ -8,7 +8,7 @@ from bayesdsl.model import measures
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE, Measure
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.situation import Situation
-from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, ERRORS, Costs
+from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, ERRORS, Action, Costs
 from bayesdsl.model.provenance import Provenance
 from bayesdsl.reports.phrases import amount, base_rate, settled
 from bayesdsl.symbolic.formula import Number, Relation, Truth, all_of, compare, has_unknowns, maximum, symbols_in
@@ -21,6 +21,11 @@ WEIGH_THEM = Advice("To weigh them, declare costs, as in: costs fp=1 fn=10")
 def _choice(condition: Truth, if_true: str, if_false: str, otherwise: str) -> str:
     result = settled(condition)
     return if_true if result is True else if_false if result is False else otherwise
+
+
+def _costed_actions(situation: Situation) -> list[Action]:
+    first, *others = (each.situation.costs.others for each in situation.subgroups)
+    return [action for action in first if all(action in each for each in others)]
 
 
 class Yardstick:
@@ -123,9 +128,9 @@ class _ByCosts(Yardstick):
         cheaper = compare("<=", use.cost_of_giving_all(CALL_NEGATIVE), use.cost_of_giving_all(CALL_POSITIVE))
         rule = _choice(cheaper, "calling no one positive", "calling everyone positive", "the cheaper rule with no test")
         words = phrase("{} costs {}", rule, amount(use.cost_without_test))
-        for (
-            action
-        ) in use.situation.costs.others:  # The verdict is against the two calls, but these need no test either.
+        for action in _costed_actions(
+            use.situation
+        ):  # The verdict is against the two calls, but these need no test either.
             cost = use.cost_of_giving_all(action)
             if not has_unknowns(cost) and settled(compare("<", cost, use.cost_without_test)) is True:
                 words += phrase(", but ending everyone in {} with no test costs {}", action.name, amount(cost))
@@ -137,7 +142,7 @@ BY_ERRORS, BY_COSTS = _ByErrors(), _ByCosts()
 
 def note_other_actions(situation: Situation) -> None:
     """For a report over base rates, whose rivals are the two calls."""
-    if names := listed(action.name for action in situation.costs.others):
+    if names := listed(action.name for action in _costed_actions(situation)):
         situation.provenance.note(
             f"No test here means calling everyone alike. Ending everyone in {names} may cost less."
         )

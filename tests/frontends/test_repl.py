@@ -131,7 +131,7 @@ def test_ctrl_c_cancels_a_line_or_long_work_and_loses_nothing(prompt):
     prompt.child.send("test T: p1=.1")
     prompt.sees("p1=.1")
     prompt.enter("\x03")
-    prompt.child.send("sweep ppv(T then retest(T)) for P from 0 to 1 step 1e-6\r")
+    prompt.child.send("sweep log(ppv(T then retest(T))) for P from 0 to 1 step 1e-6\r")
     prompt.sees("working out the rows")
     prompt.enter("\x03")
     prompt.enter("T.p1")
@@ -201,6 +201,6 @@ def test_highlighting_follows_the_grammar():
     fragments = GrammarLexer().lex_document(Document(text))(0)
     styles = {piece: style for style, piece in fragments}
     assert "".join(piece for _, piece in fragments) == text
-    assert [styles[each] for each in ("solve", "ppv", "best", ".5", "# why")] == [
-        f"class:{each}" for each in ("keyword", "builtin", "name", "number", "comment")
+    assert [styles[each] for each in ("solve", "ppv", "(best) > ", ".5", "# why")] == [
+        each and f"class:{each}" for each in ("keyword", "builtin", "", "number", "comment")
     ]
