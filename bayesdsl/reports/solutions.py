@@ -1,6 +1,7 @@
 """What the solver found, in words: solutions and optima."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple, cast
 
 from bayesdsl import limits, solver
@@ -52,7 +53,10 @@ def interval_record(interval: Interval) -> dict[str, object]:
 def _odds_of(share: Number) -> Number:
     """A quotient keeps its top, which is the way round that is positive."""
     top, bottom = share.args if isinstance(share, Formula) and share.op == "/" else (share, ONE)
-    return solver.tidy(divide(top, bottom - top))
+    odds = solver.tidy(divide(top, bottom - top))
+    # With both signs changed, odds that grow without limit would come out as minus infinity.
+    factor = solver.tidy(divide(odds.args[0], top)) if isinstance(odds, Formula) and odds.op == "/" else ONE
+    return divide(top, solver.tidy(bottom - top)) if isinstance(factor, Fraction | float) and factor < 0 else odds
 
 
 def in_odds(interval: Interval) -> Truth | None:

@@ -281,3 +281,8 @@ def test_derive_gives_no_letter_two_values():
     steps = ask(script + "derive ppv(T) - (ppv(T) in ward)")["steps"]
     assert sympy.S(steps[-1]["result"]) == F(5, 29) - F(15, 23)
     assert "Put in" not in words(script + "derive solve ppv(T) > (ppv(T) in ward) for P")
+
+
+@pytest.mark.parametrize("seed", [5068, 6022, 9952])
+def test_conditions_that_were_once_printed_wrongly(seed):
+    assert soundness.run([seed])["printed forms and steps checked"] == 1
