@@ -82,6 +82,11 @@ def as_typed(x: Real) -> Fraction:
     return Fraction(repr(float(x))) if isinstance(x, float) else x
 
 
+def as_read(x: Real) -> Real:
+    """`as_typed`, for a number that may be infinite."""
+    return x if is_infinite(x) else as_typed(x)
+
+
 def to_float(x: Scalar) -> float:
     """For arrays and pictures, where `undefined` is NaN and a number out of range is infinite."""
     if isinstance(x, Undefined):

@@ -30,12 +30,9 @@ Found = TypeVar("Found")
 def _conjuncts(node: Expression) -> Sequence[Expression]:
     if isinstance(node, Bracketed):
         return _conjuncts(node.inner)
-    is_joined = isinstance(node, Chain) and node.level == "all"
-    return (
-        [each for part in node.operands for each in _conjuncts(part)]
-        if isinstance(node, Chain) and is_joined
-        else [node]
-    )
+    if isinstance(node, Chain) and node.level == "all":
+        return [each for part in node.operands for each in _conjuncts(part)]
+    return [node]
 
 
 def _grouping(node: Expression, scope: Scope, kind: Kind[Test | Scale]) -> Grouping:

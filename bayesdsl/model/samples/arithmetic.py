@@ -15,10 +15,10 @@ import numpy as np
 from bayesdsl.errors import BayesError
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.columns import Column, Sample
-from bayesdsl.model.samples.measurements import Measurement, as_read
+from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import Function, Operation
-from bayesdsl.symbolic.scalars import INF, Array, Real, to_float
+from bayesdsl.symbolic.scalars import INF, Array, Real, as_read, to_float
 
 _EXACT_BELOW = 2.0**53
 _PLACES = (1, 2, 3, 4, 6, 9)
@@ -47,6 +47,10 @@ class Quotients(NamedTuple):
         is_short = isinstance(number, Fraction) and max(abs(number.numerator), number.denominator) < _EXACT_BELOW
         parts = number.as_integer_ratio() if is_short else (to_float(number), 1)
         return Quotients(*map(np.float64, parts))
+
+    @staticmethod
+    def joined(parts: Sequence["Quotients"]) -> "Quotients":
+        return Quotients(*map(np.concatenate, zip(*parts, strict=True)))
 
     @property
     def values(self) -> Any:
@@ -107,7 +111,7 @@ def _of_function(function: Function, scores: Quotients) -> Quotients:
 
 def _with_near_ties(quotients: Sequence[Quotients]) -> list[Quotients]:
     """Each run of scores that differ only by rounding takes the lowest one's value."""
-    together = Quotients(*(np.concatenate(both) for both in zip(*quotients, strict=True)))
+    together = Quotients.joined(quotients)
     points, rows, places = np.unique(together.values, return_index=True, return_inverse=True)
     is_near = np.diff(points, prepend=np.nan) < _TOLERANCE * abs(points)
     chosen = rows[np.maximum.accumulate(np.where(is_near, 0, np.arange(len(points))))][places]
@@ -137,7 +141,7 @@ class ComputedColumn(Column):
 
     @cached_property
     def _in_order(self) -> tuple[Array, Quotients]:
-        together = Quotients(*(np.concatenate(both) for both in zip(*self.quotients, strict=True)))
+        together = Quotients.joined(self.quotients)
         points, rows = np.unique(together.values, return_index=True)
         return points, Quotients(together.top[rows], together.bottom[rows])
 

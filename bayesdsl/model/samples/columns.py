@@ -12,10 +12,10 @@ from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.overlap import SomePeople
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.counts import Counts
-from bayesdsl.model.samples.measurements import DetectionLimit, Measurement, as_read
+from bayesdsl.model.samples.measurements import DetectionLimit, Measurement
 from bayesdsl.symbolic.formula import Formula, Number, Truth, all_of
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import Array, Real, Undefined, to_float
+from bayesdsl.symbolic.scalars import Array, Real, Undefined, as_read, to_float
 
 Weights = Array | None  # How many people each row stands for; None for one each.
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from bayesdsl.symbolic.formula import Number, Relation, Truth, any_of, compare, total
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import Real, as_typed, is_infinite
+from bayesdsl.symbolic.scalars import Real, as_read, as_typed
 
 
 class DetectionLimit(NamedTuple):
@@ -36,10 +36,6 @@ class DetectionLimit(NamedTuple):
 
     def __str__(self) -> str:
         return f"{'>' if self.side > 0 else '<'}{'' if self.is_strict else '='}{written(as_typed(self.edge))}"
-
-
-def as_read(score: float) -> Real:
-    return score if is_infinite(score) else as_typed(score)
 
 
 class Measurement(NamedTuple):

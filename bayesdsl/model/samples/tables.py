@@ -14,7 +14,7 @@ from bayesdsl.model.samples.columns import Basis, Column, Edge, Sample
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import ZERO, Real, as_typed, is_infinite
+from bayesdsl.symbolic.scalars import ZERO, Real, as_read, as_typed
 
 
 def in_order(coded: Column, measurement: Measurement, levels: tuple[str, ...]) -> Column:
@@ -30,7 +30,7 @@ def in_order(coded: Column, measurement: Measurement, levels: tuple[str, ...]) -
 
 
 def distinct(points: Sequence[Real]) -> list[Real]:
-    ordered = sorted(point if is_infinite(point) else as_typed(point) for point in points)
+    ordered = sorted(map(as_read, points))
     for a, b in pairwise(ordered):
         if float(a) == float(b):
             raise BayesError(f"{written(a)} is listed twice", "each score or edge stands once")

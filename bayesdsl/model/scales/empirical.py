@@ -19,7 +19,6 @@ from bayesdsl.model.plans.strategies import Check, Strategy, Test, negation
 from bayesdsl.model.population import CLASSES, POSITIVES
 from bayesdsl.model.samples.columns import Basis, Column, Edge
 from bayesdsl.model.samples.counts import Counts
-from bayesdsl.model.samples.measurements import as_read
 from bayesdsl.model.samples.tables import distinct, in_order
 from bayesdsl.model.scales.gaps import Entry
 from bayesdsl.model.scales.missing_cells import Rows
@@ -30,7 +29,7 @@ from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Point
 from bayesdsl.model.statistics.estimates import plain
 from bayesdsl.symbolic.formula import Formula, Number, Relation, Truth, compare
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, Undefined, is_infinite, to_float
+from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, Undefined, as_read, is_infinite, to_float
 
 LOWER, UPPER = Edge.LOWER, Edge.UPPER
 

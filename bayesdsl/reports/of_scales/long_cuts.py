@@ -6,7 +6,6 @@ import numpy as np
 
 from bayesdsl.model.measures import COUNT, MEASURE_NAMED
 from bayesdsl.model.performance import Performance
-from bayesdsl.model.samples.measurements import as_read
 from bayesdsl.model.scales.empirical import EmpiricalScale
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.reports.long_tables import Column, ColumnRows, Labels, Numbers, Row, column_of, decimals
@@ -14,7 +13,7 @@ from bayesdsl.reports.phrases import Columns
 from bayesdsl.symbolic.exact_arrays import Ratios
 from bayesdsl.symbolic.formula import UNIT, symbol
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import ZERO, Array
+from bayesdsl.symbolic.scalars import ZERO, Array, as_read
 
 
 def _written(scores: Array) -> list[str]:

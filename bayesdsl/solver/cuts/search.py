@@ -22,7 +22,17 @@ from bayesdsl.symbolic.formula import (
     symbols_in,
     uses_outside,
 )
-from bayesdsl.symbolic.scalars import INF, Real, Undefined, as_typed, compare, is_infinite, simplest_between, to_float
+from bayesdsl.symbolic.scalars import (
+    INF,
+    Real,
+    Undefined,
+    as_read,
+    as_typed,
+    compare,
+    is_infinite,
+    simplest_between,
+    to_float,
+)
 from bayesdsl.symbolic.steps.functions import Rank, steps_in
 
 _CHUNK = 1 << 15
@@ -79,9 +89,7 @@ class Cuts:
             place = int(points.searchsorted(near))
             before, after = points[place - 1] if place else -INF, points[place + 1] if place + 1 < len(points) else INF
             for low, high in ((before, near), (near, after)):
-                self._beside[
-                    float(simplest_between(*(end if is_infinite(end) else as_typed(end) for end in (low, high))))
-                ] = bound
+                self._beside[float(simplest_between(as_read(low), as_read(high)))] = bound
         self.points = np.union1d(points, list(self._beside))
 
     @staticmethod

@@ -5,7 +5,16 @@ from fractions import Fraction
 from typing import Any
 
 from bayesdsl.symbolic.formula import UNIT, Formula, Function, Node, Number
-from bayesdsl.symbolic.scalars import INF, ZERO_OVER_ZERO, Real, Scalar, Undefined, as_typed, is_infinite, to_float
+from bayesdsl.symbolic.scalars import (
+    INF,
+    ZERO_OVER_ZERO,
+    Real,
+    Scalar,
+    Undefined,
+    as_read,
+    is_infinite,
+    to_float,
+)
 
 
 class Place(Function):
@@ -24,14 +33,13 @@ class Place(Function):
     def point(self, index: int) -> Real:
         if self.exact is not None:
             return self.exact[index]
-        value = float(self.points[index])
-        return value if is_infinite(value) else as_typed(value)
+        return as_read(float(self.points[index]))
 
     def of_number(self, x: Real) -> Scalar:
         if self.only_at_points and is_infinite(x):  # An open band's edge is no one's score.
             return Fraction(len(self.points) * (x > 0))
         index = int(self.points.searchsorted(to_float(x)))
-        x = x if is_infinite(x) else as_typed(x)
+        x = as_read(x)
         on_point = index < len(self.points) and self.point(index) == x
         if self.only_at_points and not on_point:
             return Undefined("the cut falls inside a band")
