@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar, overload
@@ -93,7 +92,6 @@ class Stretch(NamedTuple):
     exact: bool = True
 
 
-@dataclass(frozen=True)
 class Advice(Note):
     """What to type next. It is for whoever is at work, so a report leaves it out."""
 

@@ -75,6 +75,7 @@ TIDIED_PARTS = 2_000
 REGROUPED_TERMS, REGROUPINGS = 60, 400
 DERIVED_OPERATIONS, DERIVED_STEPS, DERIVED_CASES = 600, 20, 12
 
+
 # How much is shown before the rest is summed up.
 TESTS_NAMED = 6
 STAGES_IN_WORDS, PLAN_IN_A_LINE = 4, 50
@@ -84,6 +85,10 @@ COLUMNS_NAMED = 12
 ITEMS_IN_A_LINE = 8
 ROWS_ON_A_TERMINAL, ROWS_SAMPLED, ROWS_IN_A_NOTEBOOK = 120, 30, 200
 COMPLETIONS = 200
+
+# Subgroups that are worked out at once. Fewer are spoken of one by one, and more would share too long a denominator.
+FEWEST_TOGETHER, MOST_TOGETHER = PLACES_NAMED + 1, 128
+DIFFERENCES_TOGETHER, RESULTS_TOGETHER = 30, 100  # So that their formulas stay within the limits above.
 
 # Looking for what a mistake was meant to be.
 CORRECTED_CHARACTERS = 300  # A longer statement is no newcomer's guess.

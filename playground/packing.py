@@ -13,7 +13,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 PARTS, JOB = Path("/parts"), Path("/job")
 APP = Path("/app")  # Where web/worker.js unpacks the engine.
 
-_NEEDED_AT_ONCE = ("lark", "platformdirs")
+_NEEDED_AT_ONCE = "platformdirs"
+_NEEDED_TO_BUILD = "lark"  # It generates the parser from its own source, and the page then does without it.
 _UNUSED_FOLDERS = {"tests", "benchmarks", "f2py", "include", "_pyinstaller"}
 _UNUSED_SUFFIXES = {".pyi", ".pxd", ".a"}
 
@@ -44,19 +45,22 @@ def libraries() -> None:
     _write(JOB / "python_stdlib.zip", _members(JOB / "node_modules/pyodide/python_stdlib.zip"), optimize=2)
     for wheel in (JOB / "wheels").iterdir():
         name = wheel.name.partition("-")[0]
-        folder = JOB / ("core" if name in _NEEDED_AT_ONCE else "libraries")
+        if name == _NEEDED_TO_BUILD:
+            shutil.unpack_archive(wheel, JOB / "builders", "zip")
+            continue
+        folder = JOB / ("core" if name == _NEEDED_AT_ONCE else "libraries")
         folder.mkdir(exist_ok=True)
         _write(folder / f"{name}.zip", _members(wheel))
 
 
 def engine() -> None:
-    """Our own code, with the libraries that every answer needs and the grammar's tables ready built."""
+    """Our own code, with the library that every answer needs and the parser ready built."""
     shutil.copytree(JOB / "app", APP)
     for archive in (PARTS / "core").iterdir():
         shutil.unpack_archive(archive, APP)
-    sys.path.insert(0, str(APP))
+    sys.path[:0] = [str(APP), str(PARTS / "builders")]
     sys.dont_write_bytecode = True
     os.environ["XDG_CACHE_HOME"] = str(APP / "cache")
-    import_module("bayesdsl.syntax.grammar").parser()
+    import_module("bayesdsl.syntax.grammar")
     files = sorted(path for path in APP.rglob("*") if path.is_file())
     _write(JOB / "site/engine.zip", ((str(path.relative_to(APP)), path.read_bytes()) for path in files))

@@ -58,12 +58,15 @@ class World:
         }
         self.has_costs = draw.random() < 0.6
         self.groups = [self._group() for _ in range(draw.choice([1, 1, 2, 3]))]
+        self.has_many_groups = draw.random() < 0.05  # Those that set the same things are worked out at once.
+        if self.has_many_groups:
+            self.groups += [self._group(list(self.groups[0]["settings"])) for _ in range(13)]
         self.uptakes = []
         self.at = {"C.p2": share(draw)} if draw.random() < 0.3 else {}
 
-    def _group(self):
+    def _group(self, chosen=None):
         names = ["A.p1", "A.p2", "B.p2", "C.p1", "C.p2", *(["costs.fn", "B.cost"] if self.has_costs else [])]
-        chosen = self.draw.sample(names, self.draw.randint(0, 2))
+        chosen = chosen or self.draw.sample(names, self.draw.randint(0, 2) * (chosen is None))
         settings = {name: F(self.draw.randint(2, 40)) if name == "costs.fn" else share(self.draw) for name in chosen}
         return {"P": share(self.draw, 20), "size": self.draw.randint(1, 5), "settings": settings}
 
@@ -242,6 +245,7 @@ def check(seed):
     draw = random.Random(seed)
     world, leaves = World(draw), draw.sample(list(LEAVES), len(LEAVES))
     leaves = [each for each in leaves if each != "quota" or len(world.groups) == 1]
+    leaves = [each for each in leaves if each in ("A", "B", "C", "again") or not world.has_many_groups]
     plan = world.plan(3, leaves, True)
     used = [each for each in leaves_of(plan) if each != REFER]
     world.used = {LEAVES[each][0] for each in used} | ({"G"} if "quota" in used else set())

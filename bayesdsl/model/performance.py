@@ -4,22 +4,29 @@ A state is a class within a subgroup. Every measure is made from this table, by 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
+from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
+from bayesdsl import limits
 from bayesdsl.errors import BayesError
-from bayesdsl.model.plans.events import Event, Result, either, opposite
+from bayesdsl.model import subgroups
+from bayesdsl.model.plans.events import Event, Result, ResultSource, either, opposite, results_in
+from bayesdsl.model.plans.instruments import RatedTest
 from bayesdsl.model.plans.joint import Joint
 from bayesdsl.model.plans.situation import Situation, Subgroup
 from bayesdsl.model.plans.strategies import Check, Purchase, Strategy, Test, ends_of, purchases_of
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES, NEGATIVES, POSITIVES, Action, Costs
-from bayesdsl.symbolic.formula import Number, add, divide, minimum, subtract, total
+from bayesdsl.model.subgroups import collapsed, differs_by_subgroup
+from bayesdsl.symbolic.formula import Number, add, divide, is_rounded, minimum, subtract, symbols_in, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, NearOne, is_approximate
 
 
 class Stratum:
-    """A subgroup, with the strategy as it is there. `rates`, if given, stand in for its p1 and p2."""
+    """A subgroup, or several at once, with the strategy as it is there. `rates`, if given, stand in for p1 and p2."""
 
     def __init__(
         self, subgroup: Subgroup, strategy: Strategy, joint: Joint | None = None, rates: Sequence[Number] = ()
@@ -40,6 +47,10 @@ class Stratum:
     @cached_property
     def costs(self) -> Costs:
         return self.subgroup.situation.costs
+
+    def added_up(self, value: Number) -> Number:
+        """Over the subgroups that it stands for. All its other numbers are for one of them."""
+        return subgroups.added_up(value, len(self.subgroup.members)) if self.subgroup.members else value
 
     def chance(self, action: Action, among: int) -> Number:
         if (action, among) not in self._chances:
@@ -69,6 +80,32 @@ class Stratum:
         return self._people[action, among]
 
 
+def _instruments(strategy: Strategy) -> list[ResultSource]:
+    return [each.instrument for each in results_in(*ends_of(strategy).values())]
+
+
+def _differ_only_in_numbers(test: Test, together: Subgroup) -> bool:
+    costs, instruments = together.situation.costs, _instruments(test.within(together.members).strategy)
+    rated = [each for each in instruments if isinstance(each, RatedTest)]
+    numbers = [together.situation.prevalence, *costs[:4], *chain(*costs.others.values())]
+    numbers += [number for each in rated for number in (*each.rates, each.price)]
+    is_small = len(symbols_in(*numbers)) <= limits.DIFFERENCES_TOGETHER and len(rated) <= limits.RESULTS_TOGETHER
+    return (
+        is_small
+        and rated == instruments
+        and all(type(each) is Fraction or (differs_by_subgroup(each) and not is_rounded(each)) for each in numbers)
+    )
+
+
+def _gathered(test: Test, situation: Situation, alike: Sequence[Subgroup]) -> Sequence[Subgroup]:
+    """As one, where that can be done. If it meets an error, they say one by one what is wrong."""
+    if len(alike) >= limits.FEWEST_TOGETHER and all(isinstance(x, RatedTest) for x in _instruments(test.strategy)):
+        with suppress(BayesError), situation.provenance.apart():
+            if _differ_only_in_numbers(test, together := situation.together(alike)):
+                return [together]
+    return alike
+
+
 class State(NamedTuple):
     stratum: Stratum
     among: int
@@ -95,7 +132,8 @@ class Performance:
         self.situation = situation
         self.moves_with_base_rate = moves_with_base_rate  # Whether its rates do, as a quota's do.
         self._leads: dict[int, tuple[Number, Number]] = {}
-        self.strata = [Stratum(each, test.within(each.name).strategy) for each in situation.subgroups]
+        gathered = (each for alike in situation.alike for each in _gathered(test, situation, alike))
+        self.strata = [Stratum(each, test.within(each.members or each.name).strategy) for each in gathered]
 
     def _with(self, name: str, strata: Iterable[Stratum]) -> "Performance":
         other = copy(self)
@@ -111,9 +149,15 @@ class Performance:
     def is_a_mixture(self) -> bool:
         return len(self.strata) > 1 or self.strata[0].subgroup.situation is not self.situation
 
-    def by_subgroup(self) -> list["Performance"]:
+    @property
+    def subgroup_count(self) -> int:
+        return sum(len(each.subgroup.names) for each in self.strata)
+
+    def by_stratum(self) -> list["Performance"]:
+        """Each as the whole population. Where one stands for several subgroups, its measures differ by subgroup."""
         found = [
-            self._with(self.name, [Stratum(x.subgroup._replace(share=ONE), x.strategy, x.joint)]) for x in self.strata
+            self._with(self.name, [Stratum(x.subgroup._replace(share=ONE, members=()), x.strategy, x.joint)])
+            for x in self.strata
         ]
         for each in found:
             each.situation = each.strata[0].subgroup.situation
@@ -158,17 +202,20 @@ class Performance:
     def states(self, *classes: int) -> list[State]:
         return [State(stratum, among) for among in classes or CLASSES for stratum in self.strata]
 
+    def _total(self, amount: Callable[[State], Number], *classes: int) -> Number:
+        return total(state.stratum.added_up(amount(state)) for state in self.states(*classes))
+
     def rate(self, action: Action, among: int) -> Number:
         """The share of a class that gets an action."""
-        first, *others = (each.chance(action, among) for each in self.strata)
-        if all(each is first or each == first for each in others):  # Which is defined even if the class is empty.
+        first, *others = (collapsed(each.chance(action, among)) for each in self.strata)
+        is_shared = not (self.strata[0].subgroup.members and differs_by_subgroup(first))
+        if is_shared and all(each is first or each == first for each in others):  # Even if the class is empty.
             return first
-        states = self.states(among)
-        return divide(total(state.people(action) for state in states), total(state.size for state in states))
+        return divide(self.people(action, among), self._total(lambda state: state.size, among))
 
     def people(self, action: Action, *classes: int) -> Number:
         """The share of everyone that gets an action, and is in one of these classes if any are named."""
-        return total(state.people(action) for state in self.states(*classes))
+        return self._total(lambda state: state.people(action), *classes)
 
     @property
     def p1(self) -> Number:
@@ -188,7 +235,7 @@ class Performance:
 
     @property
     def P(self) -> Number:
-        return total(state.size for state in self.states(POSITIVES))
+        return self._total(lambda state: state.size, POSITIVES)
 
     @property
     def Q(self) -> Number:
@@ -225,7 +272,7 @@ class Performance:
     def per_person(self, amount: Callable[[Purchase], Number]) -> Number:
         """The mean, over everyone, of an amount for each test that a person is given."""
         return total(
-            each * stratum.share(purchase.given)
+            stratum.added_up(each * stratum.share(purchase.given))
             for stratum in self.strata
             for purchase in purchases_of(stratum.strategy)
             if (each := amount(purchase)) != 0
@@ -237,7 +284,7 @@ class Performance:
         def event(strategy: Strategy) -> Event:
             return either(*(x.given for x in purchases_of(strategy) if x.result.kind_of_test == test.kind_of_test))
 
-        return total(stratum.share(event(stratum.strategy)) for stratum in self.strata)
+        return total(stratum.added_up(stratum.share(event(stratum.strategy))) for stratum in self.strata)
 
     @property
     def priced_tests(self) -> list[str]:
@@ -260,14 +307,14 @@ class Performance:
 
     @property
     def expected_cost(self) -> Number:
-        return self.testing_cost + total(
-            state.size * total(stratum.chance(each, among) * state.loss(each, None) for each in stratum.actions)
-            for state in self.states()
-            for stratum, among in [state]
-        )
+        def cost(state: State) -> Number:
+            stratum, among = state
+            return state.size * total(stratum.chance(each, among) * state.loss(each, None) for each in stratum.actions)
+
+        return self.testing_cost + self._total(cost)
 
     def cost_of_giving_all(self, action: Action, costs: Costs | None = None) -> Number:
-        return total(state.size * state.loss(action, costs) for state in self.states())
+        return self._total(lambda state: state.size * state.loss(action, costs))
 
     @property
     def cost_without_test(self) -> Number:
@@ -278,7 +325,9 @@ class Performance:
 
         def difference(among: int, side: int) -> Number:
             return total(
-                state.people(action) * subtract(*(state.loss(each, costs) for each in (rule, action)[::side]))
+                state.stratum.added_up(
+                    state.people(action) * subtract(*(state.loss(each, costs) for each in (rule, action)[::side]))
+                )
                 for state in self.states(among)
                 for action in state.stratum.actions
                 if action != rule

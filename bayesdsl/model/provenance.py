@@ -1,9 +1,8 @@
 """What an evaluation leaves besides its value: the assumptions that it made and the inputs that it read."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from bayesdsl.model.overlap import SomePeople
@@ -11,53 +10,64 @@ from bayesdsl.symbolic.formula import Condition, Number, Truth, all_of
 
 
 class Trace:
+    """Traces of one kind with the same `key` are one. They are not dataclasses, which take long to define."""
+
     concerns_the_statement: ClassVar = False  # Then it is passed on even by work that is done apart.
     concerns_the_value: ClassVar = False  # Then it is kept with `ans`.
+
+    @property
+    def key(self) -> Hashable:
+        return tuple(vars(self).values())
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
 
 class Assumption(Trace):
     concerns_the_value = True
 
 
-@dataclass(frozen=True)
 class Note(Assumption):
     """A sentence for people. Nothing reads it to learn a fact."""
 
-    text: str
+    def __init__(self, text: str) -> None:
+        self.text = text
 
 
-@dataclass(frozen=True)
 class Given(Assumption):
     """The value of P or N, and the name of the population that gave it, if it has one."""
 
-    name: str
-    value: Number
-    population: str
+    def __init__(self, name: str, value: Number, population: str) -> None:
+        self.name = name
+        self.value = value
+        self.population = population
 
 
-@dataclass(frozen=True)
 class Constraint(Assumption):
     """A limit on the unknowns, without which a declaration is impossible."""
 
-    condition: Condition
+    def __init__(self, condition: Condition) -> None:
+        self.condition = condition
 
 
-@dataclass(frozen=True)
 class Counted(Assumption):
     """Something rests on counts of people, or on other estimates."""
 
 
-@dataclass(frozen=True)
 class Chosen(Assumption):
     """A cut or a plan was chosen `among` so many, on the counts. If those were rows, they were these `people`."""
 
-    among: int
-    people: frozenset[SomePeople] = frozenset()
+    def __init__(self, among: int, people: frozenset[SomePeople] = frozenset()) -> None:
+        self.among = among
+        self.people = people
 
 
-@dataclass(frozen=True)
 class CountedOn(Assumption):
-    people: SomePeople
+    def __init__(self, people: SomePeople) -> None:
+        self.people = people
 
 
 def chosen_among(traces: "Traces") -> int:
@@ -70,20 +80,18 @@ def chosen_among(traces: "Traces") -> int:
     return math.prod({each.among for each in traces.of(Chosen) if flatters(each)})
 
 
-@dataclass(frozen=True)
 class Input(Trace):
     """What an estimate or a range is called where it was given."""
 
-    name: str
-    value: Number
+    def __init__(self, name: str, value: Number) -> None:
+        self.name = name
+        self.value = value
 
 
-@dataclass(frozen=True)
 class Pooled(Assumption):
     """Something rests on a review, and so differs from one site to the next."""
 
 
-@dataclass(frozen=True)
 class BaseRateRead(Trace):
     pass
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from bayesdsl.model.provenance import Assumption, Traces
@@ -12,12 +11,12 @@ _ONE_MINUS = {"q1": "sensitivity", "p2": "specificity"}
 _RATE = re.compile(r"(?<![\w.])(\w+)\.(\w+)")
 
 
-@dataclass(frozen=True)
 class Declaration(Assumption):
     """The names of a test's fields, as they were typed."""
 
-    test: str
-    fields: tuple[str, ...]
+    def __init__(self, test: str, fields: tuple[str, ...]) -> None:
+        self.test = test
+        self.fields = fields
 
 
 class Term(str):

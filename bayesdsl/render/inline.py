@@ -11,7 +11,6 @@ from bayesdsl.model.measures import COUNT, SHARE
 from bayesdsl.model.provenance import Note
 from bayesdsl.model.vocabulary import Vocabulary
 from bayesdsl.render.notations import Worded
-from bayesdsl.reports.long_tables import ColumnRows
 from bayesdsl.solver.results import Range
 from bayesdsl.symbolic.formula import Node, Radical
 from bayesdsl.symbolic.printing import Notation, Readable
@@ -92,6 +91,8 @@ class Inliner:
                 self.piece(cell, _numbers(above) + _numbers(below) + _numbers(cell))
                 for above, cell, below in zip(*three, strict=True)
             ]
+
+        from bayesdsl.reports.long_tables import ColumnRows
 
         if isinstance(table.rows, ColumnRows) and len(chosen) == size:
             from bayesdsl.render.columns import written_rows

@@ -6,7 +6,6 @@ from itertools import product
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.model.provenance import Counted, Provenance, chosen_among
-from bayesdsl.model.statistics import inference
 from bayesdsl.model.statistics.estimates import estimates_in, plain
 from bayesdsl.model.statistics.intervals import simultaneous
 from bayesdsl.symbolic.formula import Number, has_unknowns, ranges_in, substitute
@@ -17,6 +16,8 @@ Margins = Callable[[bool], Sequence[Number]]
 
 def _is_open(margins: Sequence[Number], level: float) -> bool:
     lowers = []
+    from bayesdsl.model.statistics import inference
+
     for margin in margins:
         lower, upper = inference.interval(margin, level)[:2] if estimates_in(margin) else [plain(margin, "this")] * 2
         if upper <= 0:

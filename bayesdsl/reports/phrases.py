@@ -97,10 +97,16 @@ def joined(pieces: Iterable[Sequence[Inline]], separator: str) -> list[Inline]:
     return [part for piece in pieces for part in (separator, *piece)][1:]
 
 
-def measured(measure: Measure, use: Performance, exact: bool = False) -> Amount | None:
+def bounded(value: Number, style: Style, exact: bool = False) -> Amount | None:
     """None where bounds cannot be proved, so that one such cell does not cost the whole report."""
     with suppress(Undecided):
-        return amount(measure.number(use), measure.style, exact)
+        return amount(value, style, exact)
+    return None
+
+
+def measured(measure: Measure, use: Performance, exact: bool = False) -> Amount | None:
+    with suppress(Undecided):
+        return bounded(measure.number(use), measure.style, exact)
     return None
 
 

@@ -14,7 +14,6 @@ from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import BASE_RATE
 from bayesdsl.model.provenance import BaseRateRead, Counted, Pooled, Provenance, chosen_among
-from bayesdsl.model.statistics import inference
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.model.statistics.intervals import simultaneous
 from bayesdsl.reports.doubt import doubt
@@ -102,6 +101,8 @@ class TestSubject:
         """The 95% interval, if the measure is defined and rests on counts and on no unknowns or ranges."""
         if self.sampled and not isinstance(measure.of(self.use), Formula | Undefined):
             level = self.level
+            from bayesdsl.model.statistics import inference
+
             with suppress(BayesError), self.provenance.apart():  # An empty cell in a table claims nothing.
                 found = inference.interval(measure.number(self.sampled), level)._replace(level=0.95)
                 return found if found.has_width else None

@@ -8,6 +8,7 @@ from bayesdsl.model import measures
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE, Measure
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.situation import Situation
+from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, ERRORS, Action, Costs
 from bayesdsl.model.provenance import Provenance
 from bayesdsl.reports.phrases import amount, base_rate, settled
@@ -23,8 +24,12 @@ def _choice(condition: Truth, if_true: str, if_false: str, otherwise: str) -> st
     return if_true if result is True else if_false if result is False else otherwise
 
 
+def _costs_in(situation: Situation) -> list[Costs]:
+    return [each.costs for each in Performance(Test("", CALL_POSITIVE), situation).strata]
+
+
 def _costed_actions(situation: Situation) -> list[Action]:
-    first, *others = (each.situation.costs.others for each in situation.subgroups)
+    first, *others = (each.others for each in _costs_in(situation))
     return [action for action in first if all(action in each for each in others)]
 
 
@@ -80,7 +85,10 @@ class Yardstick:
     def standing(self, use: Performance) -> str:
         """Against no test. Nothing, if that rests on unknowns."""
         advantage = self.advantage.number(use)
-        if has_unknowns(advantage) or isinstance(self.holds(use), Undefined):
+        return "" if has_unknowns(advantage) else self.standing_of(advantage, self.holds(use))
+
+    def standing_of(self, advantage: Number, holds: Truth) -> str:
+        if has_unknowns(advantage) or isinstance(holds, Undefined):
             return "" if has_unknowns(advantage) else "undefined"
         ahead, level, behind = self.standings
         standings: dict[Relation, str] = {">": ahead, "==": level, "<": behind, "<=": level}
@@ -151,4 +159,4 @@ def note_other_actions(situation: Situation) -> None:
 
 def yardstick_in(situation: Situation) -> Yardstick:
     with situation.provenance.apart():  # Merely asking must not put a note about costs under the answer.
-        return BY_COSTS if any(each.situation.costs.declared for each in situation.subgroups) else BY_ERRORS
+        return BY_COSTS if any(each.declared for each in _costs_in(situation)) else BY_ERRORS

@@ -4,8 +4,6 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from lark import Token, Tree
-
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.source import Source, Span
@@ -29,7 +27,7 @@ from bayesdsl.syntax.ast import (
     StatementKind,
     Varying,
 )
-from bayesdsl.syntax.published import published
+from bayesdsl.syntax.grammar import Token, Tree
 
 _PLAIN_SIGNS = {
     "−": "-",
@@ -144,6 +142,8 @@ class Builder:
         if rule in ("number", "text"):
             return Literal(span, _number(span.text, span) if rule == "number" else span.text[1:-1])
         if rule == "published" or (rule == "negative" and children[0].data == "published"):
+            from bayesdsl.syntax.published import published
+
             return published(span, is_negative=rule == "negative")
         if rule == "asked":
             return Asked(span, self.statement(children[0], depth + 1))

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from lark import Token
-
 from bayesdsl.errors import BayesError
 from bayesdsl.source import Source, Span
-from bayesdsl.syntax.grammar import keywords
+from bayesdsl.syntax.grammar import Token, keywords
 from bayesdsl.syntax.parser import spans_of
 from bayesdsl.syntax.reader import Reader
 

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from lark import Token
-
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.source import Source, Span
 from bayesdsl.syntax.ast import Attribute, Chain, Expression, Literal, Name
-from bayesdsl.syntax.grammar import keywords
+from bayesdsl.syntax.grammar import Token, keywords
 
 OPENERS, CLOSERS = ("LPAR", "LSQB"), ("RPAR", "RSQB")
 _WORD_OPERATORS = ("AND", "OR", "THEN", "ELSE", "TO", "OF", "IN", "AT")

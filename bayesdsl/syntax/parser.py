@@ -3,14 +3,13 @@
 from collections import deque
 from collections.abc import Iterator
 
-from lark import Token, Tree
-
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.source import Source, Span
 from bayesdsl.syntax.ast import Statement
 from bayesdsl.syntax.ast_builder import Builder
 from bayesdsl.syntax.diagnostics import span_of
+from bayesdsl.syntax.grammar import Token, Tree
 from bayesdsl.syntax.reader import Reader, rough_statement
 
 

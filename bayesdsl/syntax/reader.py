@@ -4,16 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, cast
 
-from lark import TextSlice, Token, Tree
-from lark.exceptions import UnexpectedCharacters, UnexpectedToken
-
 from bayesdsl import limits
 from bayesdsl.errors import BayesError, Incomplete
 from bayesdsl.source import Source, Span
 from bayesdsl.syntax import diagnostics
 from bayesdsl.syntax.ast import PLOT_OPTIONS
 from bayesdsl.syntax.diagnostics import CLOSERS, OPENERS, OPERATORS, RESERVED, span_of
-from bayesdsl.syntax.grammar import keywords, parser
+from bayesdsl.syntax.grammar import TextSlice, Token, Tree, UnexpectedCharacters, UnexpectedToken, keywords, parser
 
 _PIECES = re.compile(r"#[^\n]*|\"[^\"\n]*\"|\w+|\S|\n")
 _CONTINUES = re.compile(r"[-+*/^<>=,:]|and|or|not|then|else|to|of|in|at", re.IGNORECASE)

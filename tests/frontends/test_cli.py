@@ -36,8 +36,18 @@ def test_exit_statuses(folder):
 def test_a_numeric_script_loads_no_heavy_library():
     script = "test T: p1=49 of 89, p2=.4; test U: p1=.9 p2=.1; population P=.1; evaluate T; costs fp=1 fn=9; evaluate U"
     check = f"import sys; from bayesdsl.frontends.cli import main; main(['-e', {script!r}]); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout.split()
-    assert "lark" in loaded and not {"sympy", "numpy", "polars", "prompt_toolkit", "matplotlib"} & set(loaded)
+    for _ in ("the run that fills the cache", "a usual one"):
+        loaded = subprocess.run(
+            [sys.executable, "-c", check], capture_output=True, text=True, check=True
+        ).stdout.split()
+    assert "bayesdsl.syntax" in loaded and not {
+        "lark",
+        "sympy",
+        "numpy",
+        "polars",
+        "prompt_toolkit",
+        "matplotlib",
+    } & set(loaded)
 
 
 def test_a_closed_pipe():

@@ -1,7 +1,6 @@
 """How a built-in function is described and called."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from bayesdsl.errors import BayesError
@@ -60,28 +59,32 @@ class Invocation(NamedTuple):
         return self.node.arguments[min(place, len(self.node.arguments) - 1)].span
 
 
-@dataclass(frozen=True)
 class Measured(Trace):
-    use: Performance
+    def __init__(self, use: Performance) -> None:
+        self.use = use
 
 
-@dataclass(frozen=True)
 class Worked(Trace):
     """A measure was applied to a test. `derive` shows these."""
 
-    subject: str
-    reason: str
-    value: Number | Truth
-    use: Performance = field(compare=False)
+    def __init__(self, subject: str, reason: str, value: Number | Truth, use: Performance) -> None:
+        self.subject = subject
+        self.reason = reason
+        self.value = value
+        self.use = use
+
+    @property
+    def key(self) -> Hashable:
+        return self.subject, self.reason, self.value
 
 
-@dataclass(frozen=True)
 class Sampled(Trace):
     """A measure was applied to a test in terms of its estimates."""
 
-    measure: Measure
-    use: Performance
-    value: Number | Truth
+    def __init__(self, measure: Measure, use: Performance, value: Number | Truth) -> None:
+        self.measure = measure
+        self.use = use
+        self.value = value
 
 
 class Builtin(NamedTuple):

@@ -16,7 +16,7 @@ from bayesdsl.model.plans import strategies
 from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import Uptake
 from bayesdsl.model.plans.situation import FreeEvents
-from bayesdsl.model.plans.strategies import Test, check_distinct, purchases_of, vote
+from bayesdsl.model.plans.strategies import Subgroups, Test, check_distinct, purchases_of, vote
 from bayesdsl.model.population import Action
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import as_observed
@@ -48,7 +48,7 @@ def net_benefit(call: Invocation, test: Test, threshold: Number) -> Number:
 
 
 def price(call: Invocation, test: Test) -> Number:
-    bought, *others = (purchases_of(each.strategy) for each in call.use(test).strata)
+    bought, *others = (purchases_of(test.within(each.name).strategy) for each in call.situation.subgroups)
     if len(bought) != 1:
         raise BayesError(f"{test.name} is not a single test, so it has no one price", "use expected_cost")
     if any(each[0].result.instrument.price != bought[0].result.instrument.price for each in others):
@@ -77,7 +77,7 @@ def share_given(call: Invocation, plan: Test, part: Test | Scale) -> Number:
     return call.use(plan).given(bought[0].result)
 
 
-def _together(tests: Sequence[Test], subgroup: str = "") -> Test:
+def _together(tests: Sequence[Test], subgroup: Subgroups = "") -> Test:
     strategy = vote([each.within(subgroup).strategy for each in tests], len(tests), len(tests))
     return Test("", strategy, partial(_together, tests))
 

@@ -1,7 +1,6 @@
 """`ci`, `se` and `chance`, and what a mean over rows is under them."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -23,10 +22,10 @@ if TYPE_CHECKING:
     from bayesdsl.model.statistics.inference import AreaOfRates
 
 
-@dataclass(frozen=True)
 class MeanOver(Trace):
-    rows: tuple[Hashable, ...]
-    values: tuple[float, ...]
+    def __init__(self, rows: tuple[Hashable, ...], values: tuple[float, ...]) -> None:
+        self.rows = rows
+        self.values = values
 
 
 def counting(options: Fields) -> Scope:

@@ -3,7 +3,6 @@
 from bayesdsl import limits
 from bayesdsl.answers import Answer, phrase
 from bayesdsl.errors import BayesError, suggestion
-from bayesdsl.interpreter.builtins import table
 from bayesdsl.interpreter.declarations.definitions import confirmation, define
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.expressions.evaluator import CONSTANTS
@@ -98,6 +97,8 @@ def _is_built_in(word: str, scope: Scope) -> bool:
 
 def _check_body(function: Statement, scope: Scope, path: list[str], checked: set[str]) -> None:
     """A function cannot be worked out until it is called, but its names can be checked, and it must not call itself."""
+    from bayesdsl.interpreter.builtins import table
+
     own = {each.name for each in function.parameters or ()} | variables_in(function.subjects[1])
     for name, role in mentions(function.subjects[1]):
         word, definition, is_called = name.name, scope.environment.names.get(name.name), role is Usage.FUNCTION

@@ -6,7 +6,6 @@ from typing import cast
 
 from bayesdsl.answers import LazyRows
 from bayesdsl.errors import BayesError, suggestion
-from bayesdsl.interpreter.builtins import table
 from bayesdsl.interpreter.expressions import operators
 from bayesdsl.interpreter.expressions.declared_tests import declared_test
 from bayesdsl.interpreter.expressions.last_answer import last_answer
@@ -34,11 +33,12 @@ from bayesdsl.interpreter.scopes.values import (
     each_of,
     whole_number,
 )
-from bayesdsl.model.plans.strategies import Test, negation
+from bayesdsl.model.plans.strategies import Subgroups, Test, negation
 from bayesdsl.model.population import BASE_RATE, CALL_NEGATIVE, CALL_POSITIVE, Action
 from bayesdsl.model.provenance import Given, Input, Traces
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import Estimate
+from bayesdsl.model.subgroups import Unlike
 from bayesdsl.symbolic import formula, scalars
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import INF, Undefined
@@ -81,16 +81,16 @@ def _holds_tests(value: Value) -> bool:
     return any(map(_holds_tests, value.values)) if isinstance(value, Items) else isinstance(value, Test)
 
 
-def _by_subgroup(value: Value, again: Callable[[str], Value]) -> Value:
+def _by_subgroup(value: Value, again: Callable[[Subgroups], Value]) -> Value:
     if isinstance(value, Items):
 
-        def item(place: int, name: str) -> Value:
+        def item(place: int, name: Subgroups) -> Value:
             return cast(Items, once(name)).values[place]
 
         once = cache(again)
         items = [_by_subgroup(x, partial(item, at)) for at, x in enumerate(value.values)]
         return type(value)(items, value.labels, value.heading)
-    return value._replace(in_subgroup=cast(Callable[[str], Test], again)) if isinstance(value, Test) else value
+    return value._replace(in_subgroup=cast(Callable[[Subgroups], Test], again)) if isinstance(value, Test) else value
 
 
 def _evaluate(node: Expression, scope: Scope) -> Value:
@@ -118,6 +118,8 @@ def _evaluate(node: Expression, scope: Scope) -> Value:
                 return evaluate(node.inner, scope)
             case Prefixed():
                 return _prefixed(node, scope)
+            case Asked() if scope.members:
+                raise Unlike
             case Asked():
                 from bayesdsl.interpreter.questions.results import value_of_query
 
@@ -178,12 +180,16 @@ def _name(node: Name, scope: Scope) -> Value:
         return last_answer(node, scope)
     if name.casefold() in CONSTANTS:
         return CONSTANTS[name.casefold()]
+    from bayesdsl.interpreter.builtins import table
+
     if found := table.BY_NAME.get(name.casefold()):
         raise BayesError(f"{name} is a function", f"call it, as in {found.signature}")
     raise undeclared(node, scope)
 
 
 def _call(node: Call, scope: Scope) -> Value:
+    from bayesdsl.interpreter.builtins import table
+
     name = node.function.name
     definition = scope.environment.names.get(name)
     if definition and definition.kind is Declared.FUNCTION:

@@ -13,7 +13,6 @@ from bayesdsl.interpreter.scopes.values import (
 )
 from bayesdsl.model.performance import Performance
 from bayesdsl.reports.subject import TestSubject
-from bayesdsl.reports.values import value_report
 from bayesdsl.syntax.ast import Literal, Scoped, StatementKind, text_of
 
 
@@ -29,6 +28,8 @@ def show(execution: Execution) -> Answer:
         isinstance(execution.subject, Scoped) and execution.subject.overrides.by
     ):  # The table's first column says by what.
         label = text_of(execution.subject.body)
+    from bayesdsl.reports.values import value_report
+
     return value_report(showable(value, execution.subject.span), label, execution.provenance)
 
 

@@ -10,6 +10,7 @@ from bayesdsl.interpreter.scopes.values import NUMBER
 from bayesdsl.model.provenance import Constraint, Counted, Input
 from bayesdsl.model.statistics.estimates import Estimate, as_observed, estimates_in
 from bayesdsl.model.statistics.rates import count_behind
+from bayesdsl.model.subgroups import Unlike, in_each
 from bayesdsl.solver import counterexample, example
 from bayesdsl.source import Span
 from bayesdsl.symbolic import multilinear
@@ -43,6 +44,10 @@ def require(scope: Scope, condition: Truth, error: Callable[[], BayesError]) -> 
         return
     if not isinstance(condition, Condition):
         raise error()
+    if isinstance(scope.mode.subgroup, tuple):
+        if any(holds is not True for (holds,) in in_each(condition)):
+            raise Unlike  # One by one, they will say what is wrong.
+        return
     with suppress(Undecided):  # It then stands as a limit on the unknowns, which the answer names.
         if counterexample(condition) is None:
             return
@@ -60,6 +65,8 @@ def kept_within(value: Number, domain: Domain) -> Number:
 
 
 def within(scope: Scope, value: Number, domain: Domain, what: str, span: Span, finite: bool = True) -> Number:
+    if type(value) is Fraction and domain.holds(value):
+        return value
     if isinstance(observed := as_observed(value), Undefined):
         value = observed
         raise BayesError(f"{what} is undefined: {value.reason}", span=span)

@@ -1,7 +1,6 @@
 """Where an expression is worked out: the environment, with any `at` and `in` laid over it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
@@ -12,8 +11,10 @@ from bayesdsl.interpreter.scopes.environment import Definition, Environment, Las
 from bayesdsl.interpreter.scopes.populations import Setting, fields_of, subgroups_of
 from bayesdsl.interpreter.scopes.values import Cohorts, Kind, NoEffect, Value
 from bayesdsl.model.plans.situation import FreeEvents
+from bayesdsl.model.plans.strategies import Subgroups
 from bayesdsl.model.provenance import Assumption, Given, Provenance, Trace, Traces
 from bayesdsl.model.statistics.estimates import as_observed
+from bayesdsl.model.subgroups import by_subgroup, differs_by_subgroup
 from bayesdsl.source import Span
 from bayesdsl.symbolic.formula import Formula, Number, Symbol
 from bayesdsl.syntax.ast import Expression
@@ -31,7 +32,7 @@ class Mode(NamedTuple):
     free_events: FreeEvents | None = None
     at_a_new_site: bool = False  # A review's estimates are then for one more site, and not for its summary.
     planned: tuple[Fraction, ...] = ()  # How many of each class a study would count each test on.
-    subgroup: str = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole,
+    subgroup: Subgroups = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole,
     is_alone: bool = False  # unless it stands alone, as it does for the fields of a test or a population.
     rows: frozenset["Selection"] = frozenset()  # The part of each file that `among` and `by` have kept.
 
@@ -39,33 +40,33 @@ class Mode(NamedTuple):
 BASE_RATE_SLOT, PEOPLE_SLOT = POPULATION_SLOTS = Slot("P"), Slot("N")
 
 
-@dataclass(frozen=True)
 class Letter(Trace):
     """A declared number came out as its letter."""
 
-    symbol: Symbol
-    value: Number
+    def __init__(self, symbol: Symbol, value: Number) -> None:
+        self.symbol = symbol
+        self.value = value
 
 
-@dataclass(frozen=True)
 class Read(Assumption):
     """A slot was read, and held unknowns or ranges."""
 
-    slot: Slot
-    value: Formula
+    def __init__(self, slot: Slot, value: Formula) -> None:
+        self.slot = slot
+        self.value = value
 
 
-@dataclass(frozen=True)
 class Differs(Trace):
     """Something was read for a whole mixture that its subgroups set for themselves. Only a test can do that."""
 
-    name: str
-    subgroup: str
+    def __init__(self, name: str, subgroup: str) -> None:
+        self.name = name
+        self.subgroup = subgroup
 
 
-@dataclass(frozen=True)
 class RowsRead(Trace):
-    file: "Sample"
+    def __init__(self, file: "Sample") -> None:
+        self.file = file
 
 
 def check_rows_read(files: Mapping["Sample", Span], traces: Traces) -> None:
@@ -100,6 +101,10 @@ class Deferred(Trace):
         self._work_out = work_out
         self._active = list(scope.stack.active)
         self._results: Results = {}
+
+    @property
+    def key(self) -> Hashable:
+        return id(self)
 
     def read(self, mode: Mode) -> Value:
         stack = self.scope.stack
@@ -159,7 +164,13 @@ class Scope(NamedTuple):
         populations = self.environment.in_force.populations
         return self.remembered(subgroups_of, lambda: subgroups_of(mixture, populations), self.results)
 
-    def in_subgroup(self, name: str) -> "Scope":
+    @property
+    def members(self) -> Sequence["Scope"]:
+        """If it stands for several subgroups at once, the scope of each."""
+        names = self.mode.subgroup if isinstance(self.mode.subgroup, tuple) else ()
+        return [self.in_mode(self.mode._replace(subgroup=name)) for name in names]
+
+    def in_subgroup(self, name: Subgroups) -> "Scope":
         return self.in_mode(
             self.mode._replace(subgroup=name, is_alone=self.mode.is_alone and name == self.mode.subgroup)
         )
@@ -173,7 +184,8 @@ class Scope(NamedTuple):
         """Those whose settings apply, from the innermost out."""
         if not (population := self.current_population):
             return ()
-        return self.subgroups.get(self.mode.subgroup, (population,))[::-1] if self.mode.subgroup else (population,)
+        name = self.mode.subgroup
+        return self.subgroups.get(name, (population,))[::-1] if name and isinstance(name, str) else (population,)
 
     @property
     def as_declared(self) -> "Scope":
@@ -201,6 +213,9 @@ class Scope(NamedTuple):
 
     def override(self, slot: Slot) -> Number | None:
         """The value that `at`, a query's variable or the population has put in the place of a declared one."""
+        if isinstance(self.mode.subgroup, tuple) and slot in self._set_by_subgroups:
+            values = [each.override(slot) for each in self.members]
+            return None if all(each is None for each in values) else by_subgroup(values)
         populations = self.populations if self.has_settings else ()
         for each in (
             (*(slot._replace(population=x.name) for x in populations if x.name), slot) if self.overrides else ()
@@ -241,7 +256,7 @@ class Scope(NamedTuple):
 
     def read(self, slot: Slot, value: Found) -> Found:
         """The value that a slot was found to hold."""
-        if isinstance(value, Formula):
+        if isinstance(value, Formula) and not differs_by_subgroup(value):
             self.provenance.leave(Read(slot, value))
         return value
 

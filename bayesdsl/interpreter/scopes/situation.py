@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
-from bayesdsl import solver
+from bayesdsl import limits, solver
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.environment import Declared, Definition, Slot
@@ -18,6 +18,7 @@ from bayesdsl.model.plans.situation import Dependence, FreeEvents, Subgroup
 from bayesdsl.model.population import BASE_RATE, PEOPLE, Action, Costs
 from bayesdsl.model.provenance import BaseRateRead, Given
 from bayesdsl.model.statistics.estimates import as_observed
+from bayesdsl.model.subgroups import by_subgroup, in_each
 from bayesdsl.reports.yardsticks import WEIGH_THEM
 from bayesdsl.symbolic.formula import (
     REALS,
@@ -157,7 +158,8 @@ def costs_in(scope: Scope) -> Costs:
     scope.provenance.note(f"The cost of {listed(unset, 'or')} is not given, so it is 1." if unset else "")
     tp, fn, fp, tn = map(amounts.get, COST_FIELDS, (ZERO, ONE, ONE, ZERO))
     costs = Costs(tp, fn, fp, tn, declared=True, have_a_unit=not unset, others=costs_of_actions(scope))
-    _check_not_utilities(costs)
+    for amounts_in_one in in_each(tp, fn, fp, tn):
+        _check_not_utilities(Costs(*amounts_in_one))
     return costs
 
 
@@ -205,13 +207,21 @@ class ScopedSituation:
         self.provenance.leave(BaseRateRead())
         if not self.scope.subgroups:
             return self._population(BASE_RATE)
-        return total(each.share * each.situation.prevalence for each in self.subgroups)
+        return self.scope.remembered(
+            (BASE_RATE, self.scope.mode),
+            lambda: total(each.share * each.situation.prevalence for each in self.subgroups),
+            self.scope.results,
+        )
 
     @property
     def condition(self) -> str:
-        paths = self.scope.subgroups.values()
-        fields = (own_fields(each, self.scope) for each in (*self.scope.populations, *(path[-1] for path in paths)))
-        return next(filter(None, (each.text("condition") for each in fields)), "")
+        scope = self.scope
+
+        def first_named() -> str:
+            populations = (*scope.populations, *(path[-1] for path in scope.subgroups.values()))
+            return next(filter(None, (own_fields(each, scope).text("condition") for each in populations)), "")
+
+        return scope.remembered((ScopedSituation.condition, scope.mode), first_named, scope.results)
 
     @property
     def people(self) -> Number:
@@ -240,6 +250,24 @@ class ScopedSituation:
         shares = (product(_shares(scope, a)[b.name] for a, b in pairwise(path)) for path in paths.values())
         return [Subgroup(x, share, _InSubgroup(scope.in_subgroup(x))) for x, share in zip(paths, shares, strict=True)]
 
+    @property
+    def alike(self) -> Sequence[Sequence[Subgroup]]:
+        subgroups, mode = self.subgroups, self.scope.mode
+        if len(subgroups) == 1 or mode.lettered or mode.free_events or self.scope.environment.in_force.dependences:
+            return [[each] for each in subgroups]
+        paths = self.scope.subgroups
+        found: dict[frozenset[Slot], list[Subgroup]] = {}
+        for each in subgroups:
+            slots = frozenset(slot for population in paths[each.name][1:] for slot in fields_of(population).settings)
+            found.setdefault(slots, []).append(each)
+        most = limits.MOST_TOGETHER
+        return [each[start : start + most] for each in found.values() for start in range(0, len(each), most)]
+
+    def together(self, subgroups: Sequence[Subgroup]) -> Subgroup:
+        names = tuple(each.name for each in subgroups)
+        share = by_subgroup([each.share for each in subgroups])
+        return Subgroup("", share, _InSubgroup(self.scope.in_subgroup("").in_subgroup(names)), names)
+
     @cached_property
     def dependences(self) -> list[Dependence]:
         return [dependence_of(self.scope, each) for each in self.scope.environment.in_force.dependences]
@@ -259,6 +287,12 @@ class ScopedSituation:
 class _InSubgroup(ScopedSituation):
     @property
     def prevalence(self) -> Number:
+        if isinstance((scope := self.scope).mode.subgroup, tuple):
+            return scope.remembered(
+                (_InSubgroup, scope.mode),
+                lambda: by_subgroup([_InSubgroup(each).prevalence for each in scope.members]),
+                scope.results,
+            )
         population = self.scope.populations[0]
         value = population_value(self.scope, population, BASE_RATE)
         self.provenance.leave(BaseRateRead())
@@ -266,4 +300,5 @@ class _InSubgroup(ScopedSituation):
 
     @property
     def subgroups(self) -> Sequence[Subgroup]:
-        return [Subgroup(self.scope.mode.subgroup, ONE, self)]
+        name = self.scope.mode.subgroup
+        return [Subgroup(name if isinstance(name, str) else "", ONE, self)]

@@ -17,7 +17,7 @@ from bayesdsl import limits, solver
 from bayesdsl.errors import BayesError
 from bayesdsl.model.decisions.envelope import Exact, Option
 from bayesdsl.model.decisions.states import Group, Money, Move
-from bayesdsl.model.performance import Performance
+from bayesdsl.model.performance import Performance, Stratum
 from bayesdsl.model.plans.events import Result, every, opposite
 from bayesdsl.model.plans.joint import Joint
 from bayesdsl.model.plans.situation import Situation, Subgroup
@@ -25,6 +25,7 @@ from bayesdsl.model.plans.strategies import (
     Branch,
     Check,
     Strategy,
+    Subgroups,
     Test,
     called_positive,
     check_distinct,
@@ -48,7 +49,7 @@ class Offer(NamedTuple):
     name: str
     cuts: Sequence[Test]
 
-    def checks(self, subgroup: str = "") -> list[Strategy]:
+    def checks(self, subgroup: Subgroups = "") -> list[Strategy]:
         own = (cut.within(subgroup) for cut in self.cuts)
         return [x.strategy if len(self.cuts) > 1 else Check(x.event, self.cuts[0].name, gives=x.strategy) for x in own]
 
@@ -63,7 +64,7 @@ class Give(NamedTuple):
 Plan = Action | Give
 
 
-def strategy_of(plan: Plan, offers: Sequence[Offer], subgroup: str = "") -> Strategy:
+def strategy_of(plan: Plan, offers: Sequence[Offer], subgroup: Subgroups = "") -> Strategy:
     checks = [offer.checks(subgroup) for offer in offers]
 
     @cache  # A long plan ends in the same few ways again and again.
@@ -105,13 +106,14 @@ class Planner:
         self.moves = [self._moves_from(state) for state in range(self._steps[-1])]
         for offer in offers:  # Any of them may come first, so all are counted on the same people.
             Performance(offer.cuts[0], situation).read_inputs_and_prices()
-        self.sizes = [state.size for state in Performance(Test("", CALL_POSITIVE), situation).states()]
+        strata = [Stratum(each, CALL_POSITIVE) for each in situation.subgroups]
+        self.sizes = [stratum.sizes[among] for among in CLASSES for stratum in strata]
         self._groups = [self._group(subgroup, among) for among in CLASSES for subgroup in situation.subgroups]
         self.amounts = [x for group in self._groups for part in group for x in part]
         self.inputs = [*self.sizes, *self.amounts]
 
     @staticmethod
-    def _only_purchase(offer: Offer, subgroup: str) -> Result:
+    def _only_purchase(offer: Offer, subgroup: Subgroups) -> Result:
         bought = purchases_of(offer.cuts[0].within(subgroup).strategy)
         if len(bought) != 1 or other_actions(offer.cuts[0].strategy):
             message = f"best builds its own combinations, and {offer.name} is not a single test"

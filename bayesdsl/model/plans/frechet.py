@@ -7,7 +7,7 @@ Sources: "Fréchet inequalities", Wikipedia; Hart and Weiss (1997), Statistics &
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
 from typing import cast
 
@@ -19,6 +19,7 @@ from bayesdsl.model.plans.dependence import Member, pair_patterns
 from bayesdsl.model.plans.events import Conditional, Event, OpenEvent, Threshold, either, every, opposite, results_in
 from bayesdsl.model.plans.instruments import Sitting, Spread, gathered
 from bayesdsl.model.plans.situation import Situation
+from bayesdsl.model.subgroups import differs_by_subgroup, for_each
 from bayesdsl.symbolic.formula import (
     UNIT,
     Domain,
@@ -135,6 +136,8 @@ def _most(event: Event, outcome: bool, among: int, situation: Situation) -> Numb
 
 def _most_of_several(chances: Sequence[Number], needed: int) -> Number:
     """Rüger's bound on at least `needed` events: leave out the r likeliest, and apply Markov's inequality."""
+    if 1 < needed < len(chances) and any(map(differs_by_subgroup, chances)):
+        return for_each(partial(_most_of_several, needed=needed), chances)
     if any(isinstance(chance, Formula | Undefined) for chance in chances):
         sizes = [1] if needed == len(chances) else range(len(chances) - needed + 1, len(chances) + 1)
         limits.PLAN_STATES.check(2 ** len(chances) if 1 < needed < len(chances) else 0)
@@ -149,13 +152,15 @@ def _most_of_several(chances: Sequence[Number], needed: int) -> Number:
 def _by_programming(event: Event, tests: Sequence[Sitting], among: int) -> Number:
     limits.DEPENDENT_TESTS.check(len(tests))
     outcomes = [list(test.patterns(among)) for test in tests]
-    chances = [chance for test in outcomes for _, chance in test]
-    if not all(isinstance(chance, Fraction | float) for chance in chances):
-        raise Undecided(
-            "for exactly, or a test that is used twice, "
-            "unknown dependence can be bounded only with numbers for the rates"
-        )
-    most = most_weight(
-        event, [[(pattern, as_typed(cast(Real, chance))) for pattern, chance in test] for test in outcomes]
-    )
-    return float(most) if any(map(is_approximate, chances)) else most
+
+    def most(chances: Sequence[Number]) -> Number:
+        if not all(isinstance(chance, Fraction | float) for chance in chances):
+            raise Undecided(
+                "for exactly, or a test that is used twice, "
+                "unknown dependence can be bounded only with numbers for the rates"
+            )
+        exact = map(as_typed, cast(Sequence[Real], chances))
+        found = most_weight(event, [[(pattern, next(exact)) for pattern, _ in test] for test in outcomes])
+        return float(found) if any(map(is_approximate, chances)) else found
+
+    return for_each(most, [chance for test in outcomes for _, chance in test])

@@ -1,7 +1,6 @@
 """The joint distribution of a strategy's results, among positives or among negatives."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from bayesdsl import limits
@@ -14,13 +13,17 @@ from bayesdsl.model.provenance import Note, Traces
 from bayesdsl.symbolic.formula import Number
 
 
-@dataclass(frozen=True)
 class _Independence(Note):
     """It is said once, in whatever order the tests are given."""
 
-    text: str = field(compare=False)
-    tests: frozenset[str]
-    has_dependence: bool
+    def __init__(self, text: str, tests: frozenset[str], has_dependence: bool) -> None:
+        super().__init__(text)
+        self.tests = tests
+        self.has_dependence = has_dependence
+
+    @property
+    def key(self) -> Hashable:
+        return self.tests, self.has_dependence
 
 
 class Joint:

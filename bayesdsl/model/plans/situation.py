@@ -26,9 +26,16 @@ class FreeEvents:
 
 
 class Subgroup(NamedTuple):
+    """With `members`, it stands for each of those, and its numbers differ by subgroup."""
+
     name: str
     share: Number
     situation: "Situation"
+    members: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.members or (self.name,)
 
 
 class Situation(Protocol):
@@ -53,6 +60,13 @@ class Situation(Protocol):
     @property
     def subgroups(self) -> Sequence[Subgroup]:
         """A population that is not a mixture is its own one subgroup."""
+
+    @property
+    def alike(self) -> Sequence[Sequence[Subgroup]]:
+        """The subgroups, in sets that may differ only in their numbers."""
+
+    def together(self, subgroups: Sequence[Subgroup]) -> Subgroup:
+        """One of those sets as one. It, or whatever is asked of it, may raise `Unlike`."""
 
     @property
     def dependences(self) -> Sequence[Dependence]: ...

@@ -192,12 +192,15 @@ def retest(strategy: Strategy, mark: Hashable) -> Strategy:
     return with_checks(strategy, again)
 
 
+Subgroups = str | tuple[str, ...]  # One by name, or several that are worked out at once.
+
+
 class Test(NamedTuple):
     """A strategy with a name. `in_subgroup` gives what the same words mean in each subgroup of a mixture."""
 
     name: str
     strategy: Strategy
-    in_subgroup: Callable[[str], "Test"] | None = None
+    in_subgroup: Callable[[Subgroups], "Test"] | None = None
 
     @staticmethod
     def of_result(result: Result) -> "Test":
@@ -207,7 +210,7 @@ class Test(NamedTuple):
     def event(self) -> Event:
         return called_positive(self.strategy)
 
-    def within(self, subgroup: str) -> "Test":
+    def within(self, subgroup: Subgroups) -> "Test":
         return self.in_subgroup(subgroup) if self.in_subgroup and subgroup else self
 
     def renamed(self, name: str) -> "Test":

@@ -1,7 +1,6 @@
 """Who has a value in a column, and whether that hangs on an earlier result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -19,13 +18,14 @@ from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import ZERO, Array
 
 
-@dataclass(frozen=True)
 class Entry(Trace):
     """Something was counted on the people who have this column, by these results on it."""
 
-    column: Column
-    results: tuple[Result, ...] = ()
     concerns_the_statement = True
+
+    def __init__(self, column: Column, results: tuple[Result, ...] = ()) -> None:
+        self.column = column
+        self.results = results
 
     def record(self, provenance: Provenance) -> None:
         provenance.leave(self)

@@ -7,7 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bayesdsl.symbolic import tolerances
-from bayesdsl.symbolic.formula import Domain, Formula, Number, Symbol, need_numbers, substitute, symbols_in
+from bayesdsl.symbolic.formula import Domain, Formula, Node, Number, Symbol, need_numbers, substitute, symbols_in
 from bayesdsl.symbolic.scalars import Array, Real, to_float
 
 if TYPE_CHECKING:
@@ -99,7 +99,9 @@ def estimates_in(*values: object) -> list[Estimate]:
 
 
 def as_observed(value: Any) -> Any:
-    return substitute(value, {each: each.observed for each in estimates_in(value)})
+    return (
+        substitute(value, {each: each.observed for each in estimates_in(value)}) if isinstance(value, Node) else value
+    )
 
 
 def plain(value: Number, what: str) -> float:

@@ -5,7 +5,6 @@ A place in the distribution is given by its log odds, so that both x and 1 - x k
 
 import math
 from itertools import count
-from statistics import NormalDist
 
 from bayesdsl.symbolic import tolerances
 
@@ -63,6 +62,8 @@ def lower_tail(a: float, b: float, log_odds: float) -> float:
 def log_odds_at(a: float, b: float, tail: float) -> float:
     """The inverse of `lower_tail`, by Newton's method. The tail's logarithm is concave, so that cannot go astray."""
     spread = math.sqrt(1 / a + 1 / b)
+    from statistics import NormalDist
+
     log_odds, step = math.log(a / b) + NormalDist().inv_cdf(tail) * spread, math.inf
     while abs(step) > max(tolerances.SETTLED * spread, tolerances.NO_WIDTH):
         log_tail, slope = _log_tail_and_slope(a, b, log_odds)

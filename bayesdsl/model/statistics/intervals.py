@@ -9,7 +9,6 @@ and `scoreci.mp` in PropCIs (Koopman, Tango).
 
 import math
 from functools import lru_cache
-from statistics import NormalDist
 
 from bayesdsl.model.statistics import incomplete_beta
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Ends, Method
@@ -19,6 +18,8 @@ Tally = tuple[int, int]  # Hits, and how many were counted.
 
 
 def critical_z(level: float) -> float:
+    from statistics import NormalDist
+
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 

@@ -70,7 +70,7 @@ def _for_each_subgroup(
 ) -> tuple[list[Block], dict[str, object]]:
     rows: list[list[Inline]] = []
     plans, saved = {}, cost
-    for name, share, place in situation.subgroups:
+    for name, share, place, _ in situation.subgroups:
         test = test_of(Planner(offers, place).cheapest(), offers)
         own, plans[name] = Performance(test, place).expected_cost, test.name
         rows.append([name, choice_in_words(test.strategy), amount(own)])

@@ -64,7 +64,7 @@ def _costs_by_stage(stratum: Stratum) -> Iterator[Number]:
             if result.instrument.price != 0:
                 cost += result.instrument.price * stratum.share(every(here, opposite(before)))
             given[result.purchase] = either(before, here)
-        yield cost
+        yield stratum.added_up(cost)
 
 
 def _tests_used(use: Performance) -> Table:

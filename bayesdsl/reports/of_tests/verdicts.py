@@ -8,7 +8,6 @@ from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.instruments import dropping_out, uptake_of
 from bayesdsl.model.plans.strategies import stages_of
 from bayesdsl.model.population import BASE_RATE, CALL_NEGATIVE, CALL_POSITIVE, CALLS, Action
-from bayesdsl.model.statistics import inference
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.reports.of_tests.base_rates import doubt_of_validity, where_it_helps
 from bayesdsl.reports.phrases import amount, class_names, interval_amount, settled
@@ -37,6 +36,8 @@ def judgement(subject: TestSubject, name: str) -> list[Inline]:
 
 def _at_a_new_site(subject: TestSubject) -> list[Inline]:
     """A review's summary is a typical site. Any one site differs from it as the studies do."""
+    from bayesdsl.model.statistics import inference
+
     try:
         with subject.provenance.apart():
             use = subject.seen(View(sampling=True, at_a_new_site=True))
