@@ -43,16 +43,16 @@ class _ByCorrelation(Function):
     name, domain, values = "joint_rate", UNIT, UNIT
 
     def __init__(self, a: Real, b: Real) -> None:
-        self.rates = a, b
+        self.constants = a, b
 
     def of_number(self, x: Real) -> Scalar:
-        return cast(Scalar, both_pass(x, *self.rates))
+        return cast(Scalar, both_pass(x, *self.constants))
 
     def of_array(self, x: Any) -> Any:
-        return _both.of_arrays(x, *map(float, self.rates))
+        return _both.of_arrays(x, *map(float, self.constants))
 
     def slope(self, x: Number) -> Number:
-        (h, k), spread = map(z, self.rates), 1 - x * x
+        (h, k), spread = map(z, self.constants), 1 - x * x
         return divide(exp(divide(x * h * k - (h * h + k * k) * HALF, spread)), sqrt(spread) * math.tau)
 
 
@@ -64,6 +64,7 @@ class _AmongThoseWhoPass(Function):
     def __init__(self, correlation: Real, other: Real) -> None:
         self.correlation = correlation
         self.other = other
+        self.constants = correlation, other
 
     def of_number(self, x: Real) -> Scalar:
         return self.other if x == 1 else ONE if x == 0 else float(self.of_array(float(x)))

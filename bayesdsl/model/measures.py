@@ -89,6 +89,7 @@ def npv(t: Performance) -> Number:
 
 
 def accuracy(t: Performance) -> Number:
+    t.note_right_calls()
     return t.found + t.cleared
 
 

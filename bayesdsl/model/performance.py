@@ -19,7 +19,17 @@ from bayesdsl.model.plans.instruments import RatedTest
 from bayesdsl.model.plans.joint import Joint
 from bayesdsl.model.plans.situation import Situation, Subgroup
 from bayesdsl.model.plans.strategies import Check, Purchase, Strategy, Test, ends_of, purchases_of
-from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES, NEGATIVES, POSITIVES, Action, Costs
+from bayesdsl.model.population import (
+    CALL_NEGATIVE,
+    CALL_POSITIVE,
+    CALLS,
+    CLASSES,
+    ERRORS,
+    NEGATIVES,
+    POSITIVES,
+    Action,
+    Costs,
+)
 from bayesdsl.model.subgroups import collapsed, differs_by_subgroup
 from bayesdsl.symbolic.formula import Number, add, divide, is_rounded, minimum, subtract, symbols_in, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, NearOne, is_approximate
@@ -336,8 +346,14 @@ class Performance:
         right = CALLS.index(rule)
         return subtract(difference(1 - right, 1), difference(right, -1) + (ZERO if costs else self.testing_cost))
 
+    def note_right_calls(self) -> None:
+        if self.other_actions:
+            self.situation.provenance.note("Only right calls count, so whoever ends in an action counts as an error.")
+
     def leads(self, costs: Costs | None = None) -> tuple[Number, Number]:
         """What it saves against calling no one positive, and against calling everyone."""
+        if costs is ERRORS:
+            self.note_right_calls()
         if (key := id(costs)) not in self._leads:
             self._leads[key] = self._both_leads(costs)
         return self._leads[key]

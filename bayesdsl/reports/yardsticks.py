@@ -7,6 +7,7 @@ from bayesdsl.errors import listed
 from bayesdsl.model import measures
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE, Measure
 from bayesdsl.model.performance import Performance
+from bayesdsl.model.plans.instruments import dropping_out
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, ERRORS, Action, Costs
@@ -136,9 +137,11 @@ class _ByCosts(Yardstick):
         cheaper = compare("<=", use.cost_of_giving_all(CALL_NEGATIVE), use.cost_of_giving_all(CALL_POSITIVE))
         rule = _choice(cheaper, "calling no one positive", "calling everyone positive", "the cheaper rule with no test")
         words = phrase("{} costs {}", rule, amount(use.cost_without_test))
-        for action in _costed_actions(
-            use.situation
-        ):  # The verdict is against the two calls, but these need no test either.
+        if dropping_out(use.strategy) is not False and settled(cheaper) is False:
+            nobody = amount(use.cost_of_giving_all(CALL_NEGATIVE))
+            words += phrase(" if no one drops out of that, and calling no one costs {}", nobody)
+        # The verdict is against the two calls, but these need no test either.
+        for action in _costed_actions(use.situation):
             cost = use.cost_of_giving_all(action)
             if not has_unknowns(cost) and settled(compare("<", cost, use.cost_without_test)) is True:
                 words += phrase(", but ending everyone in {} with no test costs {}", action.name, amount(cost))

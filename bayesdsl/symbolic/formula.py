@@ -7,7 +7,7 @@ Equal formulas are one object, which makes shared parts free and lets dictionari
 import math
 import operator
 import threading
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, cast
@@ -47,6 +47,7 @@ class Function:
     values = REALS
     turns: tuple[float, ...] = ()  # Where it changes between rising and falling.
     inverse: "Function | None" = None  # For one that only rises.
+    constants: Sequence[Real] = ()  # Printed after its argument, to tell it from others of its name.
 
     def of_number(self, x: Real) -> Scalar:
         raise NotImplementedError

@@ -126,7 +126,8 @@ class Notation:
                     self.name("solve ") + self.write(condition) + self.name(f" for {name.name}")
                 ), ATOM
             case Function() as function:
-                return self.call(function.name, [text for text, _ in args]), ATOM
+                shown = [*args, *map(self._constant, function.constants)]
+                return self.call(function.name, [text for text, _ in shown]), ATOM
             case "min" | "max":
                 return self.call(node.op, self._extremes(node, args)), ATOM
             case "-" if node.args[0] == 1 and getattr(node.args[1], "complement", None):

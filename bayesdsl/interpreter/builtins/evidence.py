@@ -1,5 +1,6 @@
 """Built-in functions of evidence: the base rate behind a share of positives, reviews, and the size of a study."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
@@ -24,7 +25,7 @@ from bayesdsl.model.provenance import BaseRateRead, Counted, Input, Pooled
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics import inference
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
-from bayesdsl.model.statistics.rates import Count, count_behind
+from bayesdsl.model.statistics.rates import Count, Rate, count_behind
 from bayesdsl.symbolic.formula import UNIT, Number, Relation, clamped, compare, divide, has_unknowns, need_numbers
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.rounding import percent
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 
 _DOUBLINGS = 33  # Which is everyone alive.
+_FEWEST_IN_A_CLASS = 3  # If so many are expected, 95% of studies have at least one.
 
 
 def true_prevalence(call: Invocation, test: Test, share: Number) -> Number:
@@ -129,14 +131,17 @@ def sample_size(call: Invocation, value: Number) -> Real:
     if isinstance(value, Undefined) or prevalence in (0, 1):
         raise BayesError("a study needs people of both classes, and a value to estimate")
 
-    @cache
-    def interval(people: int) -> ConfidenceInterval:
+    def as_planned(people: int) -> Number:
         sizes = (people * as_typed(cast(Real, prevalence)), people * (1 - as_typed(cast(Real, prevalence))))
         with scope.provenance.apart():
             planned = scope.in_mode(scope.mode._replace(planned=sizes)).evaluate(node, NUMBER)
         if not estimates_in(planned):
             raise BayesError("sample_size is for a measure of a test", "as in sample_size(sensitivity(T), margin=5%)")
-        return inference.interval(planned, uncertainty.level_in(call.options))
+        return planned
+
+    @cache
+    def interval(people: int) -> ConfidenceInterval:
+        return inference.interval(as_planned(people), uncertainty.level_in(call.options))
 
     def is_enough(people: int) -> bool:
         return interval(people).upper - interval(people).lower <= 2 * margin
@@ -148,6 +153,10 @@ def sample_size(call: Invocation, value: Number) -> Real:
         raise BayesError(f"no study of any real size gives a margin of {written(as_typed(margin))}")
     most = next(2**power for power in progress.tracked(range(1, _DOUBLINGS + 1), "trying sizes") if is_enough(2**power))
     people = most // 2 + bisect_left(range(most // 2, most), True, key=is_enough)
+    rarest = min((each.count.size for each in estimates_in(as_planned(1)) if isinstance(each, Rate)), default=1)
+    if people < (fewest := math.ceil(_FEWEST_IN_A_CLASS / rarest)):
+        people = fewest
+        scope.provenance.note("Fewer would give that margin, but might well have no one of a class that it needs.")
     scope.provenance.note(
         f"About {round(people * plain(prevalence, '')):,} of them would be positive. The interval is at the expected "
         f"counts ({interval(people).described}), with all but the test's rates taken as known."

@@ -117,11 +117,13 @@ def is_over_rows(call: Invocation, values: Sequence[Value]) -> bool:
     )
 
 
-def _domain(call: Invocation, item: Number) -> Domain:
-
-    if measure := next((each.measure for each in call.traces.of(Sampled) if each.value is item), None):
-        return measure.values
-    return solver.enclosing_domain(item)
+def _domain(call: Invocation, item: Number, values: Sequence[float]) -> Domain:
+    """Of the rows' values, going by one of them."""
+    if measure := next((each.measure for each in call.traces.of(Sampled) if each.value == item), None):
+        found = measure.values
+    else:
+        found = solver.enclosing_domain(item) if estimates_in(item) else REALS
+    return found if all(map(found.holds, values)) else REALS
 
 
 def mean_over_rows(call: Invocation) -> Number:
@@ -152,7 +154,7 @@ def mean_over_rows(call: Invocation) -> Number:
     is_sampled = not any(isinstance(each, Undefined) for each in sampled)
     if not is_sampled and BaseRateRead() in traces and estimates_in(call.situation.prevalence):
         raise BayesError("the groups' values have no interval, so they cannot carry that of P", "give P as a number")
-    mean = Mean.over(places, values, _domain(call, sampled[0]) if is_sampled else REALS)
+    mean = Mean.over(places, values, _domain(call, sampled[0], values) if is_sampled else REALS)
     call.scope.provenance.note(f"The {len(values):,} rows are taken as a sample of people or studies, who differ.")
     call.scope.provenance.leave(MeanOver(places, values))
     shared = set.intersection(*(set(estimates_in(each)) for each in sampled))

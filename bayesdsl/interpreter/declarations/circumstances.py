@@ -8,15 +8,16 @@ from bayesdsl.interpreter.declarations.definitions import check_dependence, conf
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.scopes.environment import Declared, Slot
 from bayesdsl.interpreter.scopes.fields import FIELDS, Fields, main_name
-from bayesdsl.interpreter.scopes.overrides import population_named, target_of, value_for
+from bayesdsl.interpreter.scopes.overrides import Target, population_named, target_of, value_for
 from bayesdsl.interpreter.scopes.populations import PopulationFields, Setting, subgroups_of
 from bayesdsl.interpreter.scopes.scope import Scope
-from bayesdsl.interpreter.scopes.situation import ScopedSituation, check_costs, dependence_of
+from bayesdsl.interpreter.scopes.situation import ScopedSituation, check_costs, dependence_of, quantity_of
 from bayesdsl.model.measures import SHARE
 from bayesdsl.model.plans.events import results_in
 from bayesdsl.model.population import BASE_RATE
 from bayesdsl.reports.phrases import amount
-from bayesdsl.syntax.ast import Expression, Field, ListOf, Name, Statement, StatementKind
+from bayesdsl.symbolic.formula import Number
+from bayesdsl.syntax.ast import Expression, Field, ListOf, Literal, Name, Statement, StatementKind
 
 
 def _parts(node: Expression, name: str, scope: Scope) -> list[Name]:
@@ -29,9 +30,17 @@ def _parts(node: Expression, name: str, scope: Scope) -> list[Name]:
     return parts
 
 
+def _value_in(population: str, field: Field, target: Target, scope: Scope) -> Number:
+    """In a mixture, an estimate or a range goes by its subgroup's name too."""
+    if scope.mode.subgroup and population and not isinstance(field.value, Literal):
+        target = target._replace(symbol=quantity_of(population, target.symbol))
+    return value_for(field, target, scope)
+
+
 def _population_fields(statement: Statement, scope: Scope) -> PopulationFields:
     specs = FIELDS[StatementKind.POPULATION]
     own, settings = list[Field](), dict[Slot, Setting]()
+    own_name = statement.names[0].name if statement.names else ""
     for field in statement.fields:
         if isinstance(field.key, Name) and (
             main_name(field.key.name, specs) or field.key.name not in scope.environment.names
@@ -43,14 +52,15 @@ def _population_fields(statement: Statement, scope: Scope) -> PopulationFields:
             message = "is given a value twice" if target.slot in settings else "belongs to another population"
             raise BayesError(f"{target.span.text} {message}", "remove it", field.span)
         name = target.span.text if not target.flipped else f"1 - {target.span.text}"
-        settings[target.slot] = Setting(name, partial(value_for, field, target))
+        settings[target.slot] = Setting(name, partial(_value_in, own_name, field, target))
     fields = Fields(own, specs, statement.kind, statement.span, scope)
     if "mix" in fields:
         fields.only(["mix", "shares", "N", "condition"], "in a mixture, which works that out from its subgroups")
     else:
         fields.only(["P", "N", "condition"], "without mix=")
-    name = statement.names[0].name if statement.names else ""
-    return PopulationFields(own, settings, _parts(fields.given["mix"].value, name, scope) if "mix" in fields else [])
+    return PopulationFields(
+        own, settings, _parts(fields.given["mix"].value, own_name, scope) if "mix" in fields else []
+    )
 
 
 def population(execution: Execution) -> Answer | None:

@@ -62,7 +62,9 @@ class FileRows(DataSet):
             limits.PEOPLE.check(counts.sum(dtype=float))
         elif weight:
             weights, is_rounded = _whole_weights(sheet, weight, ~others)
-            notes = [f"Rows are weighted by {weight}{', rounded' if is_rounded else ''}, so there are no intervals."]
+            notes = [
+                f"Rows are weighted by {weight}{', rounded' if is_rounded else ''}, so their rates have no intervals."
+            ]
         for each in rows if weights is not None else ():  # A row of no weight is not there: its score is no cut.
             each &= cast(Array, weights) > 0
         self.sizes = [people(counts, each) for each in rows]

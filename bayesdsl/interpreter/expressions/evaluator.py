@@ -292,4 +292,4 @@ def _scoped(node: Scoped, scope: Scope) -> Value:
     if is_test and node.overrides.population and (laid.scope.subgroups or not traces.of(Given)):
         raise BayesError("a test has no population of its own", "put in after the measure, as in ppv(T) in referred")
     laid.check_effect(is_test)
-    return value
+    return value._replace(name=f"({text_of(node)})") if isinstance(value, Test) else value

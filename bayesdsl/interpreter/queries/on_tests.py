@@ -10,7 +10,7 @@ from bayesdsl.interpreter.scopes.scope import BASE_RATE_SLOT
 from bayesdsl.interpreter.scopes.values import SCALE, TEST
 from bayesdsl.model.population import BASE_RATE
 from bayesdsl.reports.subject import TestSubject
-from bayesdsl.syntax.ast import StatementKind
+from bayesdsl.syntax.ast import StatementKind, text_of
 
 
 def _counted_subject(execution: Execution) -> TestSubject:
@@ -48,7 +48,7 @@ def compare(execution: Execution) -> Answer:
     if SCALE.holds(scope.value(nodes[0])):
         from bayesdsl.reports.of_scales.areas import compare_areas
 
-        return compare_areas([views_of(node, scope, SCALE) for node in nodes])
+        return compare_areas([views_of(node, scope, SCALE) for node in nodes], list(map(text_of, nodes)))
     from bayesdsl.reports.of_tests.comparison import compare_tests
 
     return compare_tests([TestSubject(views_of(node, scope, TEST)) for node in nodes])

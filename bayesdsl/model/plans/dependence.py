@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
+from itertools import compress
 from typing import Any, NamedTuple, cast
 
 from bayesdsl.errors import BayesError, Undecided, listed
@@ -14,14 +16,17 @@ from bayesdsl.model.plans.situation import Dependence, Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CLASSES, POSITIVES
 from bayesdsl.model.statistics.estimates import as_observed, estimates_in
+from bayesdsl.model.statistics.rates import count_behind, shares_of_groups
 from bayesdsl.symbolic import multilinear
 from bayesdsl.symbolic.formula import (
     UNIT,
     Function,
     Multivariate,
     Number,
+    Ranged,
     Symbol,
     all_of,
+    clamped,
     compare,
     maximum,
     minimum,
@@ -150,14 +155,39 @@ class _Pair:
         self.situation.provenance.note(
             f"{names} have the declared covariances: {first} among positives, {second} among negatives."
         )
-        if self.situation.sampling:
-            self.situation.provenance.note(
-                "The declared dependence is taken as exact, and the tests' counts as separate samples."
-            )
         return pair_patterns(self.members, a, b, both)
 
     def spread(self, event: Event, among: int) -> Spread:
-        return gathered(event, self.patterns(among))
+        patterns, note = list(self.patterns(among)), self.situation.provenance.note
+        rates = [each.rate(among, self.situation) for each in self.members]
+        first, second = map(count_behind, rates)
+        shares = [as_observed(chance) for _, chance in patterns]
+        if first and second and first.size == second.size and all(isinstance(each, Fraction) for each in shares):
+            note("Counts of the same size are taken to be of the same people, and the covariance to be theirs.")
+            lefts = [replaced(event, pattern) for pattern, _ in patterns]
+            return _counted_together(lefts, shares, first.size, tuple(estimates_in(*rates)), among)
+        if self.situation.sampling:
+            note("The declared dependence is taken as exact, and the tests' counts as separate samples.")
+        return gathered(event, iter(patterns))
+
+
+def _counted_together(
+    lefts: Sequence[Event], shares: Sequence[Fraction], size: int, study: Hashable, among: int
+) -> Spread:
+    """From a pair's four cells in one study. Taking its covariance as exact would lose most of the sampling error."""
+    import numpy as np
+
+    both = round(shares[0] * size)
+    people = np.array([both, *(int((shares[0] + each) * size) - both for each in shares[1:3]), 0])
+    people[-1] = size - people.sum()
+    groups = {left: np.array([each == left for each in lefts]) for left in lefts}
+    found = shares_of_groups(list(groups.values()), people, study, among, (study, tuple(lefts)))
+    # A covariance that was rounded does not give whole people, and the estimates still stand at its figures.
+    errors = (sum(compress(shares, cells), ZERO) - Fraction(int(people @ cells), size) for cells in groups.values())
+    return {
+        left: clamped(share + error, UNIT) if error else share
+        for left, share, error in zip(groups, found, errors, strict=True)
+    }
 
 
 class _GivenFactor(NamedTuple):
@@ -211,12 +241,14 @@ class _Orthant(Function):
     name, domain, values = "joint_rate", UNIT, UNIT
 
     def __init__(self, rates: Sequence[Real]) -> None:
-        self.rates = rates
+        self.constants = rates
         members = [Member("", Result(RatedTest(place, (ONE, ONE)), None, ""), True) for place in range(len(rates))]
         self._integral = _OverTheFactor(members, every(*(each.result for each in members)), True)
 
     def of_number(self, x: Real) -> Scalar:
-        return math.prod(self.rates) if x == 0 else float(self._integral.of_arrays(*map(float, (x, *self.rates))))
+        return (
+            math.prod(self.constants) if x == 0 else float(self._integral.of_arrays(*map(float, (x, *self.constants))))
+        )
 
     def of_array(self, x: Any) -> Any:
         import numpy as np
@@ -248,7 +280,8 @@ class _SharedFactor:
                 f"a shared correlation needs plain numbers for the rates of {names}",
                 "use sweep, or declare a pair's covariances with cov1= and cov2=",
             )
-        correlation = written(as_observed(self.correlation))
+        observed = as_observed(self.correlation)
+        correlation = " to ".join(map(written, observed.domain if isinstance(observed, Ranged) else [observed]))
         self.situation.provenance.note(f"{names} share one normal factor, with a correlation of {correlation}.")
         letters = [symbol(str(place), UNIT) for place in range(len(rates))]
         is_moving = bool(symbols_in(as_observed(self.correlation))) and not estimates_in(*rates)

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, dropwhile, pairwise, takewhile
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -27,9 +27,9 @@ from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale
 from bayesdsl.model.scales.quotas import Region, fill, refilled
 from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Points, Scale, ScoreRow, ScoreTable
 from bayesdsl.model.statistics.estimates import plain
-from bayesdsl.symbolic.formula import Formula, Number, Relation, Truth, compare
+from bayesdsl.symbolic.formula import Formula, Number, Relation, Truth, any_of, compare
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, Undefined, as_read, is_infinite, to_float
+from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Array, Real, Undefined, as_read, is_infinite, to_float
 
 LOWER, UPPER = Edge.LOWER, Edge.UPPER
 
@@ -103,7 +103,9 @@ class EmpiricalScale(Scale):
         return Result(Rows(self.column), cut, *self.labels(at, strict), sitting, self.own_name)
 
     def searchable(self, cut: Number) -> Truth:
-        return self.column.settles(cut, self.natural_relation == ">")
+        stand_ins = (as_read(each.stand_in) for each in self.column.limits if each.is_strict and each.side > 0)
+        is_settled = self.column.settles(cut, self.natural_relation == ">")
+        return any_of([is_settled, *(compare("==", cut, each) for each in stand_ins)])
 
     def require_settled(self, relation: Relation, cut: Number, situation: Situation) -> None:
         for strict in (False, True) if relation in ("==", "!=") else (relation in (">", "<="),):
@@ -240,16 +242,19 @@ class EmpiricalScale(Scale):
         return [0, *(rank for rank in held if self.counts.rates(rank) != (ONE, ONE)), len(self.counts)]
 
     def pointing(self, high: bool, situation: Situation) -> tuple[Number, Number] | None:
-        self.counted(situation)
-        groups = list(pairwise(self._groups))
+        is_valid = self.counted(situation).area > HALF
+        groups = list(pairwise(self._groups))[:: -1 if high else 1]
 
         def points_its_way(group: tuple[int, int]) -> bool:
             region = self.region(group[0], group[1] - 1)
             return compare(">" if high else "<", region.p1, region.p2) is True
 
-        if not (run := list(takewhile(points_its_way, groups[::-1] if high else groups))):
+        # On a valid scale, a few people at its very end who point the other way only make the zone stop short.
+        rest = list(dropwhile(lambda group: is_valid and not points_its_way(group), groups))
+        if not (run := sorted(takewhile(points_its_way, rest))):
             return None
-        return (self._cut_before(run[-1][0]), INF) if high else (-INF, self._cut_before(run[-1][1]))
+        lower, upper = self._cut_before(run[0][0]), self._cut_before(run[-1][1])
+        return (lower, upper) if len(rest) < len(groups) else (lower, INF) if high else (-INF, upper)
 
     def likelihoods_beside(self, cut: Number, above: bool) -> tuple[Number, Number]:
         rank = self.counts.ranks[self.natural_relation == ">"](cut)

@@ -1,10 +1,12 @@
 """Who has a value in a column, and whether that hangs on an earlier result."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from bayesdsl import limits
 from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import (
     Pattern,
@@ -14,8 +16,13 @@ from bayesdsl.model.plans.instruments import (
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Counted, CountedOn, Provenance, Trace
 from bayesdsl.model.samples.columns import Column
+from bayesdsl.model.samples.counts import count_above
 from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import ZERO, Array
+
+FEW_PEOPLE = 10
+_NO_ACCIDENT = 0.001
+_CLEAR_CHANGE = 14  # A chi-square that the best of many cuts reaches by chance less than once in a hundred times.
 
 
 class Entry(Trace):
@@ -100,5 +107,50 @@ def never_given(later: Column, earlier: Column) -> list[Array]:
     given = np.concatenate([earlier.scores[among][both[among]] for among in CLASSES])
     beyond = [(scores < given.min(initial=np.inf)) | (scores > given.max(initial=-np.inf)) for scores in earlier.scores]
     lacking, others = sample.people(beyond), sample.people(earlier.present) - sample.people(beyond)
-    chance_of_a_gap = (others - sample.people(both) + 0.5) / (others + 1)
-    return beyond if lacking > 2 and chance_of_a_gap**lacking < 0.001 else [np.zeros_like(each) for each in beyond]
+    gaps = others - sample.people(both)
+    chance_of_a_gap = (gaps + 0.5) / (others + 1)
+    if lacking <= 2 or chance_of_a_gap**lacking >= _NO_ACCIDENT:
+        return [np.zeros_like(each) for each in beyond]
+    by_accident = min(math.log(_NO_ACCIDENT, chance_of_a_gap), FEW_PEOPLE) if gaps else 0
+    # The nearest few may have been meant to have it, and have missed it as others did.
+    counts = heads_above(earlier, earlier.present).sum(axis=0)
+    first, last = earlier.counts.points.searchsorted([given.min(initial=np.inf), given.max(initial=-np.inf)])
+    is_near = (counts[:-1] <= counts[first] + by_accident) & (counts[1:] >= counts[last + 1] - by_accident)
+    near = earlier.counts.points[is_near] if len(given) else given
+    return [each & ~np.isin(scores, near) for each, scores in zip(beyond, earlier.scores, strict=True)]
+
+
+def heads_above(column: Column, rows: Sequence[Array]) -> Array:
+    """For each class and rank, how many of the people in these rows score that much or more."""
+    points, heads = column.counts.points, [column.sample.heads(among) for among in CLASSES]
+    return np.array(
+        [
+            count_above(points.searchsorted(scores[own]), None if each is None else each[own], len(points))
+            for scores, own, each in zip(column.scores, rows, heads, strict=True)
+        ],
+        float,
+    )
+
+
+def changes_in_uptake(later: Column, earlier: Column) -> list[int]:
+    """The ranks of an earlier score at which the share who have a later column changes, within each class.
+
+    This is binary segmentation, with Cochran's statistic for 2 by 2 tables in strata.
+    """
+    everyone = heads_above(earlier, earlier.present)
+    having = heads_above(earlier, [earlier.present[among] & later.present[among] for among in CLASSES])
+    found: list[int] = []
+    stretches = [(0, len(earlier.counts))]
+    for first, last in stretches:
+        size, had = (each[:, first : last + 1] - each[:, last, None] for each in (everyone, having))
+        whole = np.maximum(size[:, :1], 1)
+        share = had[:, :1] / whole
+        excess, variance = (
+            (had - size * share).sum(axis=0),
+            (share * (1 - share) * size * (1 - size / whole)).sum(axis=0),
+        )
+        statistic = excess**2 / np.maximum(variance, 1)
+        if statistic.max() > _CLEAR_CHANGE and len(found) < limits.CHANGES_IN_UPTAKE:
+            found.append(first + int(statistic.argmax()))
+            stretches += [(first, found[-1]), (found[-1], last)]
+    return found

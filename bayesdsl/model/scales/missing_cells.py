@@ -7,8 +7,8 @@ from incomplete data" (Bell Labs, 1999), which credits Anderson (1957).
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache, cached_property, reduce
-from typing import NamedTuple
+from functools import cache, cached_property, partial, reduce
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -25,11 +25,14 @@ from bayesdsl.model.plans.instruments import (
     nested_patterns,
 )
 from bayesdsl.model.population import CLASSES, nobody
-from bayesdsl.model.samples.columns import Basis, Column, Sample, Weights, people
+from bayesdsl.model.samples.columns import Basis, Column, Edge, Sample, Weights, people
 from bayesdsl.model.samples.counts import count_above
 from bayesdsl.model.scales.gaps import (
+    FEW_PEOPLE,
     Entry,
+    changes_in_uptake,
     column_of,
+    heads_above,
     is_fixed,
     never_given,
     outcomes_of,
@@ -37,9 +40,9 @@ from bayesdsl.model.scales.gaps import (
     rows_matching,
     was_given_after,
 )
-from bayesdsl.model.statistics.rates import Count, Membership, Rate, sample_share
+from bayesdsl.model.statistics.rates import Membership, sample_share, shares_of_groups
 from bayesdsl.symbolic.formula import Number, compare, divide, maximum, minimum, pick, product, total
-from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Undefined
+from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Real, Undefined
 from bayesdsl.symbolic.steps.functions import PointAt, Share, steps_in
 from bayesdsl.symbolic.steps.joint_shares import JointShare
 
@@ -81,8 +84,10 @@ class Rows(Instrument):
 class _Event(Membership):
     """The rows at which an event in a sample's results holds."""
 
-    def __init__(self, event: Event, sample: Sample, among: int, hit: Array, counted: Array) -> None:
-        super().__init__(sample.key, among, hit, counted, sample.weights[among])
+    def __init__(
+        self, event: Event, sample: Hashable, among: int, hit: Array, counted: Array, weights: Weights
+    ) -> None:
+        super().__init__(sample, among, hit, counted, weights)
         self.event = event
 
     def implies(self, other: Membership) -> bool:
@@ -126,6 +131,20 @@ class _Stages:
             raise Undecided("only two columns at a time can have cuts that are unknown", "give the other cuts numbers")
         self._tables: dict[Hashable, JointShare] = {}
         self._check_paid_once()
+        self._dividers: dict[Result, Column] = {}  # Each with the later column that it is for.
+        for later in self._late_gaps:
+            for earlier in self.order[: self.order.index(later)]:
+                self._divide(earlier, later)
+
+    def _divide(self, earlier: Column, later: Column) -> None:
+        """Cut an earlier score where the share who got a later test changes, so that each side is counted by itself."""
+        ranks, heads = earlier.counts.ranks, heads_above(earlier, earlier.present).sum(axis=0)
+        for rank in changes_in_uptake(later, earlier) if earlier.edge is not Edge.UPPER else ():
+            own = (cut_of(each) for each in self.results[earlier] if is_fixed(each))
+            if all(abs(heads[rank] - heads[int(cast(Real, ranks[x.strict](x.at)))]) > FEW_PEOPLE for x in own):
+                divider = Result(Rows(earlier), Cut(earlier, earlier.counts.point(rank), False), "")
+                self.results[earlier].append(divider)
+                self._dividers[divider] = later
 
     def _check_paid_once(self) -> None:
         paid_with: dict[str, str] = {}
@@ -138,7 +157,7 @@ class _Stages:
                     )
 
     def _entry(self, column: Column) -> Entry:
-        return Entry(column, tuple(self.results[column]))
+        return Entry(column, tuple(each for each in self.results[column] if each in self.sitting.results))
 
     def _as_written(self, plan: Event) -> list[Column]:
         """A vote gives its tests in no order, so it takes the file's."""
@@ -191,6 +210,11 @@ class _Stages:
             if lacking:
                 notes.append(
                     f"{column.name} is missing for {who} who reach it, so that stage is counted on the others."
+                )
+            if lacking and (uneven := {column_of(x).name for x, later in self._dividers.items() if later is column}):
+                notes.append(
+                    f"It was given more often after some scores of {listed(sorted(uneven))} than after others, "
+                    "so each stretch of those is counted by itself."
                 )
         return notes
 
@@ -303,7 +327,9 @@ class _Stages:
 
     def _unseen(self, path: _Path, column: Column, among: int) -> Undefined:
         who = ("positive", "negative")[among]
-        return Undefined(f"no {who} with {pattern_in_words(path.pattern)} has a value for {column.name}")
+        asked = {result: side for result, side in path.pattern.items() if result not in self._dividers}
+        where = " at some scores," if len(asked) < len(path.pattern) else ""
+        return Undefined(f"{where} no {who} with {pattern_in_words(asked)} has a value for {column.name}".lstrip())
 
     def _leaves(
         self, event: Event, path: _Path, among: int, scales: tuple[Number, ...] = ()
@@ -356,23 +382,13 @@ class _Stages:
         return spread
 
     def _shares(self, groups: Sequence[Array], among: int, identity: Hashable, event: Event = True) -> Iterator[Number]:
-        """Estimates of the shares of some groups of rows, by stick-breaking: each is a rate among those still left."""
-        left: Number = ONE
-        weights, masks = self.sample.weights[among], np.zeros((len(groups), len(self.order[0].scores[among])), bool)
+        """Estimates of the shares of some groups of rows."""
+        masks = np.zeros((len(groups), len(self.order[0].scores[among])), bool)
         for mask, rows in zip(masks, groups, strict=True):
             mask[rows] = True
-        for place, hit in enumerate(masks[:-1]):
-            counted = np.logical_or.reduce(masks[place:])
-            membership = (
-                _Event(event, self.sample, among, hit, counted)
-                if isinstance(event, OpenEvent) and not place
-                else Membership(self.sample.key, among, hit, counted, weights)
-            )
-            count = Count(people(weights, hit), people(weights, counted))
-            rate = Rate.counted(count, (identity, among, place, self.order[0].name), membership)
-            yield left * rate
-            left *= 1 - rate
-        yield left
+        first = partial(_Event, event) if isinstance(event, OpenEvent) else Membership
+        identity = identity, self.order[0].name
+        return shares_of_groups(list(masks), self.sample.weights[among], self.sample.key, among, identity, first)
 
     def _as_counts(self, event: Event, paths: Sequence[_Path], among: int) -> Spread:
         """No one was lost on the way, so each outcome is a plain count."""

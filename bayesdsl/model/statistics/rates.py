@@ -5,8 +5,10 @@ R's LaplacesDemon.
 """
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+import operator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import permutations
 from typing import NamedTuple, Self
 
@@ -15,7 +17,7 @@ from bayesdsl.model.statistics import intervals
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Estimate, Method, estimates_in
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import UNIT, Number, symbol_of
-from bayesdsl.symbolic.scalars import HALF, Array
+from bayesdsl.symbolic.scalars import HALF, ONE, Array
 
 
 class Count(NamedTuple):
@@ -103,6 +105,27 @@ class Rate(Estimate):
             if members[narrow].implies(members[wide]):
                 found[narrow] = np.minimum(found[narrow], found[wide])
         return found
+
+
+def shares_of_groups(
+    groups: Sequence[Array],
+    weights: Array | None,
+    sample: Hashable,
+    among: int,
+    identity: Hashable,
+    first: Callable[..., Membership] = Membership,
+) -> Iterator[Number]:
+    """Estimates for masks that part some rows, by stick-breaking: each is a rate among those still left.
+
+    `first` makes the membership of the first, which may know more of it.
+    """
+    left: Number = ONE
+    for place, hit in enumerate(groups[:-1]):
+        rows = (Membership if place else first)(sample, among, hit, reduce(operator.or_, groups[place:]), weights)
+        rate = Rate.counted(Count(rows.people(hit), rows.people(rows.counted)), (identity, among, place), rows)
+        yield left * rate
+        left *= 1 - rate
+    yield left
 
 
 def count_behind(rate: Number) -> Count | None:

@@ -62,8 +62,10 @@ def _difference(a: AreaFound, b: AreaFound) -> tuple[list[Inline], dict[str, obj
     return parts, facts | {"p_value": p_value, "interval": interval_facts(found)}
 
 
-def compare_areas(scales: Sequence[Views[Scale]]) -> Answer:
+def compare_areas(scales: Sequence[Views[Scale]], as_typed: Sequence[str]) -> Answer:
     areas = list(map(AreaFound.under, scales))
+    if len({each.name for each in areas}) < len(areas):  # As for one column among different rows.
+        areas = [each._replace(name=text) for each, text in zip(areas, as_typed, strict=True)]
     rows: list[list[Inline | None]] = [
         [
             x.name,

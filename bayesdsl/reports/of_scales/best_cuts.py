@@ -22,7 +22,7 @@ from bayesdsl.reports.solutions import intervals_parts
 from bayesdsl.reports.subject import AS_ASKED, View, Views
 from bayesdsl.reports.yardsticks import BY_COSTS, note_other_actions, yardstick_in
 from bayesdsl.solver.results import Interval, Optimum
-from bayesdsl.symbolic.formula import REALS, Number, compare, need_numbers, substitute, symbol, symbols_in
+from bayesdsl.symbolic.formula import REALS, Number, compare, divide, need_numbers, substitute, symbol, symbols_in
 from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined
 
 CUT = symbol("the cut", REALS)
@@ -89,7 +89,9 @@ def scale_verdict(views: Views[Scale]) -> Paragraph:
 def break_even_cuts(views: Views[Scale]) -> Answer:
     scale, situation = views.seen(AS_ASKED)
     cuts = scale.cuts_worth_trying(situation)
-    answer = _at_some_base_rates(views, scale) if cuts is None else _by_envelope(views, scale, situation, cuts)
+    answer = (
+        _at_some_base_rates(views, scale, situation) if cuts is None else _by_envelope(views, scale, situation, cuts)
+    )
     if yardstick_in(situation) is BY_COSTS:
         note_other_actions(situation)
     if warning := direction_warning(scale, situation):
@@ -126,9 +128,16 @@ def _by_envelope(views: Views[Scale], scale: Scale, situation: Situation, cuts: 
     return pieces_report(AnswerKind.CUTS, "Best cut", pieces, opening)
 
 
-def _at_some_base_rates(views: Views[Scale], scale: Scale) -> Answer:
+def _hardest_base_rate(situation: Situation) -> list[Fraction]:
+    """Where the two rules with no test tie. A test saves most there, so a priced one may save nowhere else."""
+    costs = situation.costs
+    tie = divide(costs.fp - costs.tn, costs.fp - costs.tn + costs.fn - costs.tp)
+    return [tie] if isinstance(tie, Fraction) and 0 < tie < 1 else []
+
+
+def _at_some_base_rates(views: Views[Scale], scale: Scale, situation: Situation) -> Answer:
     rows: list[list[Inline | None]] = []
-    for prevalence in _SOME_BASE_RATES:
+    for prevalence in sorted({*_SOME_BASE_RATES, *_hardest_base_rate(situation)}):
         here, situation = views.seen(View(base_rate=prevalence))
         need_numbers(
             "breakeven of a continuous scale", saving(Performance(here.test_at(CUT), situation)), apart_from=CUT

@@ -67,7 +67,8 @@ def where_it_helps(subject: TestSubject) -> list[Inline]:
             Advice(f"For the base rates at which it is {yardstick.condition.name}, ask `breakeven {subject.name}`.")
         ]
     only = " only" if yardstick is BY_ERRORS and not yardstick.is_ahead(use) else ""
-    if (when := solution.cases[0].when) is not True:
+    when = solution.cases[0].when
+    if has_unknowns(when) or settled(when) is not True:
         return phrase("{}{} for {}, provided that {}.", start, only, stretch, Math(when))
     return phrase(
         "{}{} for {}{}", start, only, stretch, _declared_miss_costs(use) if yardstick is BY_COSTS else _miss_costs(use)

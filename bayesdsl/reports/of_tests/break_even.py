@@ -33,8 +33,10 @@ def break_even_report(subject: TestSubject) -> Answer:
     name, use = subject.name, subject.use
     useful = base_rates_where(subject, BY_ERRORS)
     aside = "Costs aside, it" if subject.yardstick is BY_COSTS else name
+    aim = "makes more right calls than" if use.other_actions else BY_ERRORS.aim
+    use.note_right_calls()
     blocks: list[Block] = [
-        *solution_paragraphs(useful, f"{aside} makes fewer errors than no test", SHARE),
+        *solution_paragraphs(useful, f"{aside} {aim} no test", SHARE),
         *over_ranges(useful),
     ]
     if _has_two_ends(useful) and use.has_fixed_odds:

@@ -78,8 +78,6 @@ def verdict(subject: TestSubject) -> list[Paragraph]:
         paragraphs.append(say(*(how_many_are_real(use, call) for call in CALLS), *ends))
     if subject.is_pooled:
         paragraphs.append(say(_at_a_new_site(subject)))
-    if use.other_actions and yardstick is BY_ERRORS:
-        subject.provenance.note("Only right calls count, so whoever ends in an action counts as an error.")
     return paragraphs
 
 

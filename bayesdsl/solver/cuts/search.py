@@ -56,11 +56,13 @@ def _bounds_on(variable: Symbol, values: Sequence[object]) -> list[Real]:
 class Cuts:
     """The values that a variable runs over when it is a cut, so that every test that it can make is tried.
 
-    They are each score or edge in its domain, and one past those. A condition's `bounds` on it add themselves and
-    a number on each side, and where both >= and > use it, the numbers between scores are different tests too.
+    They are each score or edge in its domain, and one past those. A `condition`'s bounds on it add themselves, and
+    a number on each side if no score or bound can stand for it. Where both >= and > use it, the numbers between
+    scores are different tests too.
     """
 
-    def __init__(self, variable: Symbol, nodes: list[Node], bounds: Sequence[Real] = ()) -> None:
+    def __init__(self, variable: Symbol, nodes: list[Node], condition: Truth = True) -> None:
+        bounds = _bounds_on(variable, [condition])
         self.variable = variable
         self.ranks: dict[Node, Rank] = {node: node.op for node in nodes if isinstance(node.op, Rank)}
         first, *others = self.ranks.values()
@@ -75,7 +77,7 @@ class Cuts:
             middles = self.points[:-1] / 2 + self.points[1:] / 2
             self.points = np.union1d(self.points, middles[np.isfinite(middles)])
         if self._bounds:
-            self._add_bounds()
+            self._add_bounds(condition)
         self._below, self._above = self._below or int(-INF in bounds), self._above or int(INF in bounds)
         self._is_plain = self.points is first.points and not others and not bounds
         lower, upper = map(to_float, variable.domain)
@@ -83,13 +85,19 @@ class Cuts:
         stop = self.points.searchsorted(upper, "left" if self._above and upper < INF else "right")
         self.points = self.points[self.skipped : stop]
 
-    def _add_bounds(self) -> None:
+    def _add_bounds(self, condition: Truth) -> None:
+        def effect(point: float) -> list[object]:
+            return [substitute(each, {self.variable: self._exact(point)}) for each in (*self.ranks, condition)]
+
         points = np.union1d(self.points, list(self._bounds))
         for near, bound in self._bounds.items():
             place = int(points.searchsorted(near))
             before, after = points[place - 1] if place else -INF, points[place + 1] if place + 1 < len(points) else INF
             for low, high in ((before, near), (near, after)):
-                self._beside[float(simplest_between(as_read(low), as_read(high)))] = bound
+                middle = float(simplest_between(as_read(low), as_read(high)))
+                ends = (end for end in (low, high) if np.isfinite(end) and self.variable.domain.holds(self._exact(end)))
+                if effect(middle) not in map(effect, ends):
+                    self._beside[middle] = bound
         self.points = np.union1d(points, list(self._beside))
 
     @staticmethod
@@ -98,7 +106,7 @@ class Cuts:
         nodes = [node for node in steps_in(Rank, objective, condition) if variable in node.symbols]
         if not nodes or any(node.args[0] is not variable for node in nodes):
             return None
-        return Cuts(variable, nodes, _bounds_on(variable, [condition]))
+        return Cuts(variable, nodes, condition)
 
     def __len__(self) -> int:
         return self._below + len(self.points) + self._above
@@ -107,7 +115,9 @@ class Cuts:
         place = index - self._below
         if not 0 <= place < len(self.points):
             return self.variable.domain[place >= 0]
-        point = self.points[place]
+        return self._exact(self.points[place])
+
+    def _exact(self, point: float) -> Real:
         places = ((rank, int(rank.points.searchsorted(point))) for rank in self.ranks.values())
         scores = (rank.point(at) for rank, at in places if at < len(rank.points) and rank.points[at] == point)
         return next(scores, self._bounds.get(point, as_typed(point) if np.isfinite(point) else point))
