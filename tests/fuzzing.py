@@ -60,9 +60,9 @@ TOKEN = re.compile(r'"[^"\n]*"|\d*\.?\d[\d_]*%?|\w+|\n|\S')
 @cache
 def _rules():
     rules = defaultdict(list)
-    for rule in parser().rules:
+    for rule in parser.rules:
         rules[rule.origin.name].append(rule.expansion)
-    return rules, {terminal.name: terminal.pattern.value for terminal in parser().terminals}
+    return rules, {terminal.name: terminal.pattern.value for terminal in parser.terminals}
 
 
 def from_grammar(draw, symbol="_statement", depth=0):

@@ -11,11 +11,10 @@ from bayesdsl.interpreter.expressions.evaluator import evaluate
 from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.scopes.environment import Environment
 from bayesdsl.interpreter.scopes.scope import Differs, Scope
-from bayesdsl.interpreter.scopes.values import INTERVAL, LIST, NUMBER, TEXT, TRUTH, Cohorts, Failed, Items, Kind, Value
+from bayesdsl.interpreter.scopes.values import TEXT, Cohorts, Failed
 from bayesdsl.interpreter.statements import QUERIES
 from bayesdsl.reports.notes import with_notes
-from bayesdsl.reports.values import Listing, Shown
-from bayesdsl.source import Source, Span
+from bayesdsl.source import Source
 from bayesdsl.syntax.ast import Expression, Overrides, Scoped, Statement, StatementKind
 from bayesdsl.syntax.resolver import lone_answers
 
@@ -90,15 +89,6 @@ class Execution(Question):
             return result or []
         result.span = self.statement.span
         return [with_notes(result, self.provenance.traces)]
-
-
-_SHOWABLE: Kind[Shown] = Kind("a value to show", (NUMBER | TRUTH | INTERVAL | LIST | TEXT).types)
-
-
-def showable(value: Value, span: Span) -> Shown:
-    if isinstance(value, Items):
-        return Listing([showable(each, span) for each in value.values], value.labels, value.heading, value.titles)
-    return _SHOWABLE.check(value, span)
 
 
 Handlers = Mapping[StatementKind, Callable[[Execution], Answer | list[Answer] | None]]

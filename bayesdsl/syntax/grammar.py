@@ -1,18 +1,19 @@
 """Loading the grammar, as the stand-alone parser that Lark generates from it.
 
-Generating takes a second, and importing all of Lark would be a third of a short run. So the parser's bytecode is kept
+Generating takes a second, and importing all of Lark would be a third of a short run. So the ready parser is kept
 in the user's own cache folder, and the classes of its trees, tokens and errors come from there too.
 """
 
 import io
 import marshal
+import pickle
 import sys
 import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
@@ -29,31 +30,56 @@ def grammar_text() -> str:
     return (packaged if packaged.exists() else here.parents[1] / "grammar" / "bayes.lark").read_text("utf-8")
 
 
-def _generated(grammar: str) -> CodeType:
+# The generated module. The parser holds three of its globals that must not be copied, so a pickle only names them.
+_lark = sys.modules["bayesdsl_parser"] = ModuleType("bayesdsl_parser")
+_NAMED = ("re", "Shift", "Reduce")
+
+
+class _Pickler(pickle.Pickler):
+    def persistent_id(self, obj: object) -> str | None:
+        return next((name for name in _NAMED if obj is vars(_lark)[name]), None)
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, pid: str) -> object:
+        return vars(_lark)[pid]
+
+
+def _stand_alone(grammar: str) -> CodeType:
     from lark import Lark
     from lark.tools.standalone import gen_standalone
 
     source = io.StringIO()
     built = Lark(grammar, parser="lalr", lexer="basic", keep_all_tokens=True, maybe_placeholders=False)
-    gen_standalone(built, out=source, compress=True)  # type: ignore[no-untyped-call]
+    gen_standalone(built, out=source)  # type: ignore[no-untyped-call]
     return compile(source.getvalue(), "<parser>", "exec", optimize=2)
 
 
-def _bytecode(grammar: str) -> CodeType:
+def _generated(grammar: str) -> bytes:
+    """The module's bytecode and the ready parser. That holds the tables, so the module goes without them."""
+    exec(_stand_alone(grammar), vars(_lark))
+    ready, pickled = _lark.Lark_StandAlone(), io.BytesIO()
+    ready.parse("1")  # Which sets its lexer up.
+    _Pickler(pickled).dump(ready)
+    return marshal.dumps((_stand_alone("start:"), pickled.getvalue()))
+
+
+def _cached(grammar: str) -> bytes:
     version = f"{zlib.crc32(grammar.encode()):x}-{__version__}-{sys.implementation.cache_tag}"
     path = user_cache_path("bayesdsl") / f"grammar-{version}"
     with suppress(OSError, zlib.error):  # zlib's checksum tells a damaged file.
-        return cast(CodeType, marshal.loads(zlib.decompress(path.read_bytes())))
-    code = _generated(grammar)
+        return zlib.decompress(path.read_bytes())
+    saved = _generated(grammar)
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(path) as scratch:
-            scratch.write_bytes(zlib.compress(marshal.dumps(code), level=0))
-    return code
+            scratch.write_bytes(zlib.compress(saved, level=0))
+    return saved
 
 
-_lark = sys.modules["bayesdsl_parser"] = ModuleType("bayesdsl_parser")
-exec(_bytecode(grammar_text()), vars(_lark))
+_bytecode, _pickled = marshal.loads(_cached(grammar_text()))
+exec(_bytecode, vars(_lark))
+parser: "Lark" = _Unpickler(io.BytesIO(_pickled)).load()
 
 if TYPE_CHECKING:
     from lark import Lark, TextSlice, Token, Tree, UnexpectedCharacters, UnexpectedToken
@@ -63,12 +89,7 @@ else:
 
 
 @cache
-def parser() -> "Lark":
-    return cast("Lark", _lark.Lark_StandAlone())
-
-
-@cache
 def keywords() -> dict[str, str]:
     """Each keyword, by the name of its terminal."""
-    words = {terminal.name: terminal.pattern.value for terminal in parser().terminals}
+    words = {terminal.name: terminal.pattern.value for terminal in parser.terminals}
     return {name: word for name, word in words.items() if word.isalpha()}

@@ -48,7 +48,7 @@ class Reader:
 
     def __init__(self, source: Source, start: int = 0) -> None:
         self.source = source
-        self.state: Any = parser().parse_interactive(cast(Any, TextSlice(source.text, start, len(source.text))))
+        self.state: Any = parser.parse_interactive(cast(Any, TextSlice(source.text, start, len(source.text))))
         self.finished: list[Tree[Token]] = []
         self._start = start
         self.statement: list[Token] = []

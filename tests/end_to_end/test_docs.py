@@ -39,7 +39,7 @@ def test_every_example_is_on_the_map():
 
 def test_the_grammar_and_the_table_have_the_same_statements():
     kinds = ("declaration", "query", "command", "_derivable")
-    in_grammar = {rule.expansion[0].name for rule in parser().rules if rule.origin.name in kinds} - set(kinds)
+    in_grammar = {rule.expansion[0].name for rule in parser.rules if rule.origin.name in kinds} - set(kinds)
     assert in_grammar == set(StatementKind) == {spec.kind for each in statements.SECTIONS.values() for spec in each}
 
 

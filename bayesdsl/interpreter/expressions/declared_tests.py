@@ -24,7 +24,6 @@ from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Number, absolute, comp
 from bayesdsl.symbolic.rounding import percent
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Undefined
 from bayesdsl.syntax.ast import Chain, Field, StatementKind
-from bayesdsl.syntax.published import rounding_of
 
 _INLINE_FIELDS = [spec.name for spec in FIELDS[StatementKind.TEST] if spec.name not in (*FILE_FIELDS, "id")]
 
@@ -82,10 +81,12 @@ def declared_test(definition: Definition, scope: Scope) -> Test:
         return _share(name, fields, "sample_P") if "sample_P" in fields else None
 
     p1, p2 = _rates(name, fields)
-    given = as_observed(_share(name, fields, "sample_P")) if "sample_P" in fields else None
-    rounding = rounding_of(fields.given["sample_P"].value) if given is not None else ZERO
-    if given is not None and compare(">", absolute(as_observed(share(False) or ZERO) - given), rounding) is True:
-        raise BayesError("sample_P disagrees with the counts", "remove it", fields.given["sample_P"].span)
+    if field := fields.given.get("sample_P"):
+        from bayesdsl.syntax.published import rounding_of
+
+        gap = as_observed(_share(name, fields, "sample_P")) - as_observed(share(False) or ZERO)
+        if compare(">", absolute(gap), rounding_of(field.value)) is True:
+            raise BayesError("sample_P disagrees with the counts", "remove it", field.span)
     instrument = RatedTest(name, (rate(POSITIVES, p1), rate(NEGATIVES, p2)), price_of(name, fields), share)
     return Test.of_result(Result(instrument, None, name))
 
@@ -189,6 +190,7 @@ def _in_agreement(
     name: str, fields: Fields, claims: Sequence[_Claim], p1: Number | None, p2: Number | None
 ) -> tuple[Number | None, Number | None]:
     from bayesdsl.interpreter.expressions.agreement import Printed, check_agreement, rates_that_fit
+    from bayesdsl.syntax.published import rounding_of
 
     def printed(about: str, value: Number, field: Field) -> Printed:
         is_a_cell = field.key.span.text.casefold() in chain(*CELLS)

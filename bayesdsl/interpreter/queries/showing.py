@@ -1,7 +1,7 @@
 """A bare expression, and `evaluate`."""
 
 from bayesdsl.answers import Answer
-from bayesdsl.interpreter.execution import Execution, Handlers, showable
+from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.expressions.last_answer import remember
 from bayesdsl.interpreter.questions.question import views_of
 from bayesdsl.interpreter.scopes.situation import ScopedSituation
@@ -28,6 +28,7 @@ def show(execution: Execution) -> Answer:
         isinstance(execution.subject, Scoped) and execution.subject.overrides.by
     ):  # The table's first column says by what.
         label = text_of(execution.subject.body)
+    from bayesdsl.interpreter.questions.shown import showable
     from bayesdsl.reports.values import value_report
 
     return value_report(showable(value, execution.subject.span), label, execution.provenance)

@@ -1,10 +1,11 @@
 """`solve`, `maximize` and `minimize`."""
 
 from bayesdsl.answers import Answer
-from bayesdsl.interpreter.execution import Execution, Handlers, showable
+from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.expressions.last_answer import remember
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.results import value_of_query
+from bayesdsl.interpreter.questions.shown import showable
 from bayesdsl.reports.solutions import optimum_report, solution_report
 from bayesdsl.reports.values import value_report
 from bayesdsl.solver.results import Case

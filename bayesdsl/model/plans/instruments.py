@@ -9,7 +9,7 @@ from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.model.plans.events import Event, Result, ResultSource, also, either, every, replaced
 from bayesdsl.model.plans.situation import Situation
-from bayesdsl.model.plans.strategies import Branch, Check, Strategy, called_positive, ends_of
+from bayesdsl.model.plans.strategies import Branch, Check, Strategy, called_positive, ends_of, other_actions, stages_of
 from bayesdsl.model.population import CALL_NEGATIVE, CALLS, CLASSES
 from bayesdsl.symbolic.formula import UNIT, Formula, Node, Number, Symbol, maximum, minimum, symbol_of
 from bayesdsl.symbolic.scalars import ONE, ZERO, is_approximate
@@ -125,6 +125,10 @@ class Uptake(RatedTest):
 def uptake_of(step: Strategy) -> Uptake | None:
     event = called_positive(step) if isinstance(step, Check) else None
     return event.instrument if isinstance(event, Result) and isinstance(event.instrument, Uptake) else None
+
+
+def is_a_pathway(strategy: Strategy) -> bool:
+    return bool(other_actions(strategy)) or any(uptake_of(stage.step) for stage in stages_of(strategy))
 
 
 def dropping_out(strategy: Strategy, reached: Event = True) -> Event:

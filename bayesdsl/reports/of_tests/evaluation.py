@@ -8,14 +8,13 @@ from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Block, Inline, 
 from bayesdsl.model.measures import COUNT, MEASURE_NAMED, DoesNotApply, Measure
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.events import Event, threshold
-from bayesdsl.model.plans.instruments import dropping_out
+from bayesdsl.model.plans.instruments import dropping_out, is_a_pathway
 from bayesdsl.model.plans.strategies import Branch, Strategy, Vote, called_positive, parts_of, purchases_of
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES
 from bayesdsl.model.provenance import chosen_among
 from bayesdsl.model.statistics.rates import count_behind
 from bayesdsl.model.vocabulary import P1, P2, Term
 from bayesdsl.reports.of_tests.subgroups import subgroup_rows
-from bayesdsl.reports.of_tests.trees import is_a_pathway, plan_in_words
 from bayesdsl.reports.of_tests.verdicts import verdict, verdict_facts
 from bayesdsl.reports.phrases import (
     SHARES_OF_A_GROUP,
@@ -89,7 +88,11 @@ def fourfold(use: Performance) -> Table:
 
 def reading(use: Performance) -> list[Block]:
     is_compound = len(purchases_of(use.strategy)) > 1 or is_a_pathway(use.strategy)
-    return [plan_in_words(use.strategy)] if is_compound and isinstance(use.strategy, Branch | Vote) else []
+    if not (is_compound and isinstance(use.strategy, Branch | Vote)):
+        return []
+    from bayesdsl.reports.of_tests.trees import plan_in_words
+
+    return [plan_in_words(use.strategy)]
 
 
 def by_count(use: Performance) -> list[Block]:

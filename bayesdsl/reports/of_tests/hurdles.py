@@ -14,7 +14,7 @@ from bayesdsl.model.measures import COUNT, MEASURE_NAMED, SHARE
 from bayesdsl.model.performance import Performance, Stratum
 from bayesdsl.model.plans import frechet
 from bayesdsl.model.plans.events import Event, Result, either, every, opposite
-from bayesdsl.model.plans.instruments import RateSymbol, uptake_of
+from bayesdsl.model.plans.instruments import RateSymbol, is_a_pathway, uptake_of
 from bayesdsl.model.plans.strategies import Strategy, called_positive, ends_of, purchases_of, stages_of
 from bayesdsl.model.plans.wording import as_language, is_a_chain
 from bayesdsl.model.population import BASE_RATE, CALL_POSITIVE, CALLS, CLASSES, NEGATIVES, POSITIVES, Action
@@ -22,7 +22,7 @@ from bayesdsl.reports.notes import note_domains
 from bayesdsl.reports.of_tests.base_rates import where_it_helps
 from bayesdsl.reports.of_tests.evaluation import by_count, fourfold, reading
 from bayesdsl.reports.of_tests.subgroups import subgroup_rows
-from bayesdsl.reports.of_tests.trees import flow_chart, is_a_pathway
+from bayesdsl.reports.of_tests.trees import flow_chart
 from bayesdsl.reports.of_tests.verdicts import how_many_are_real, judgement, verdict, verdict_facts
 from bayesdsl.reports.phrases import amount, measured, shown
 from bayesdsl.reports.subject import TestSubject

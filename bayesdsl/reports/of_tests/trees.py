@@ -10,8 +10,8 @@ from bayesdsl.errors import BayesError
 from bayesdsl.model.measures import COUNT
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.events import every
-from bayesdsl.model.plans.instruments import uptake_of
-from bayesdsl.model.plans.strategies import Branch, Check, Strategy, other_actions, stages_of
+from bayesdsl.model.plans.instruments import is_a_pathway, uptake_of
+from bayesdsl.model.plans.strategies import Branch, Check, Strategy, stages_of
 from bayesdsl.model.plans.wording import (
     action_in_words,
     as_language,
@@ -89,10 +89,6 @@ def _outcome(node: _Node, among: int) -> str:
     if node.has_dropped_out and node.then == CALL_NEGATIVE:
         return ("missed", "never cleared")[among]
     return _OUTCOMES[node.then][among] if node.then in CALLS else node.then.name
-
-
-def is_a_pathway(strategy: Strategy) -> bool:
-    return bool(other_actions(strategy)) or any(uptake_of(stage.step) for stage in stages_of(strategy))
 
 
 def frequency_tree(use: Performance) -> Tree:
