@@ -1,9 +1,29 @@
 """Comparisons of degree one in a single unknown, joined by `and`. Plain reports ask these, and must not load SymPy."""
 
+from fractions import Fraction
+
 from bayesdsl.solver.results import Case, Interval, Solution
 from bayesdsl.symbolic import multilinear, scalars
 from bayesdsl.symbolic.formula import Condition, Formula, Radical, Symbol, Truth, compare
-from bayesdsl.symbolic.scalars import ZERO, Real, is_infinite
+from bayesdsl.symbolic.multilinear import Polynomial
+from bayesdsl.symbolic.scalars import ONE, ZERO, Real, is_infinite
+
+
+def _constant_and_slope(line: Polynomial, variable: Symbol) -> tuple[Fraction, Fraction]:
+    return line.get(frozenset(), ZERO), line.get(frozenset([variable]), ZERO)
+
+
+def _is_above_zero(line: Polynomial | None, variable: Symbol) -> bool:
+    constant, slope = _constant_and_slope(line or {}, variable)
+    return all(constant + (slope and slope * end) > 0 for end in variable.domain)
+
+
+def _difference(greater: object, less: object, variable: Symbol) -> Polynomial | None:
+    """A line with the sign of their difference. A side may be a quotient, if its divisor is above 0 throughout."""
+    (a, b), (c, d) = (x.args if isinstance(x, Formula) and x.op == "/" else (x, ONE) for x in (greater, less))
+    if not all(each is ONE or _is_above_zero(multilinear.polynomial(each), variable) for each in (b, d)):
+        return None
+    return multilinear.polynomial(Formula.of("-", a if d is ONE else a * d, c if b is ONE else c * b))
 
 
 def solve(condition: Truth, variable: Symbol) -> Solution | None:
@@ -18,10 +38,11 @@ def solve(condition: Truth, variable: Symbol) -> Solution | None:
     for part in condition.args if condition.op == "and" else [condition]:
         if not (isinstance(part, Condition) and part.op in ("<", "<=", ">", ">=")):
             return None
-        line = multilinear.polynomial(Formula.of("-", *(part.args if part.op in (">", ">=") else part.args[::-1])))
+        greater, less = part.args if part.op in (">", ">=") else part.args[::-1]
+        line = _difference(greater, less, variable)
         if line is None:
             return None
-        constant, slope = (line.get(frozenset(term), ZERO) for term in ([], [variable]))
+        constant, slope = _constant_and_slope(line, variable)
         is_strict = part.op in ("<", ">")
         if not slope and (constant < 0 or (is_strict and not constant)):
             return Solution(variable, ())

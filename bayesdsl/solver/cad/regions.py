@@ -1,24 +1,27 @@
 """Splitting the space of the parameters into regions, and knowing which regions exist."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import islice
 from typing import TypeVar
 
 from bayesdsl import limits
 from bayesdsl.errors import Undecided
-from bayesdsl.solver.cad import roots
+from bayesdsl.solver.cad import polynomials, roots
 from bayesdsl.solver.cad.cells import Cell, Line
 from bayesdsl.solver.cad.evaluator import Evaluator
 from bayesdsl.solver.cad.exact_line import ExactLine
 from bayesdsl.solver.cad.parametric_line import Contradiction, ParametricLine
 from bayesdsl.solver.cad.polynomials import Poly
 from bayesdsl.solver.cad.quantities import Ratio
-from bayesdsl.solver.cad.space import Factor, Space, samples_in
+from bayesdsl.solver.cad.space import SAMPLES, Factor, Space, samples_in
 from bayesdsl.symbolic.formula import ANY_SIGN, Condition, Truth, all_of
 
 Result = TypeVar("Result")
 Facts = dict[Factor, frozenset[int]]  # A region: the signs that each of some factors may have.
 SignOf = Callable[[Factor], int]
+_Key = frozenset[tuple[Factor, frozenset[int]]]
 
 
 class _TooHard(Exception):
@@ -36,8 +39,9 @@ class Regions:
         self._most_effort = effort
         self.space = space
         self._assumed: Facts = {}
-        self._known: dict[frozenset[tuple[Factor, frozenset[int]]], bool | None] = {}
-        self._ways_in: dict[frozenset[tuple[Factor, frozenset[int]]], tuple[int, Facts]] = {}
+        self._known: dict[_Key, bool | None] = {}
+        self._ways_in: dict[_Key, tuple[int, Facts]] = {}
+        self._near_samples: dict[_Key, tuple[int, dict[int, Fraction]]] = {}
         self._effort = 0
         self._deadline: int | None = None
 
@@ -136,6 +140,8 @@ class Regions:
     def _settle(self, facts: Facts) -> bool | None:
         if self._deadline is not None:
             return self._eliminate(facts)
+        if self._is_met_near_a_sample(facts):
+            return True
         self._deadline = min(self._effort + limits.EFFORT_PER_REGION, self._most_effort)
         try:
             return self._eliminate(facts)
@@ -143,6 +149,20 @@ class Regions:
             return None
         finally:
             self._deadline = None
+
+    def _is_met_near_a_sample(self, facts: Facts) -> bool:
+        """No sample point lies on an equation's surface, but moving one unknown often takes one there."""
+        unknowns = {index for factor in facts for index in factor.degrees}
+        mask = samples_in({factor: signs for factor, signs in facts.items() if signs != {0}})
+        if len(unknowns) < 4 or list(facts.values()).count(frozenset([0])) != 1:
+            return False
+        index = min(unknowns, key=lambda each: _awkwardness(each, facts))
+        for bit in islice((bit for bit in range(SAMPLES) if mask >> bit & 1), limits.SAMPLES_MOVED):
+            point = {each: self.space.sample_column(each)[0][bit] for each in unknowns}
+            if _first_cell(ExactLine(self.space, index), facts, point):
+                self._near_samples[frozenset(facts.items())] = index, point
+                return True
+        return False
 
     def _eliminate(self, facts: Facts) -> bool | None:
         """Solve for one unknown, which leaves the same question in the others."""
@@ -182,8 +202,12 @@ class Regions:
             if mask := samples_in(group):
                 point |= {index: self.space.sample_column(index)[0][mask.bit_length() - 1] for index in unknowns}
                 continue
-            index, region = self._ways_in[frozenset(group.items())]
-            rest = self.example(region)
+            rest: dict[int, Fraction] | None
+            if (key := frozenset(group.items())) in self._near_samples:
+                index, rest = self._near_samples[key]
+            else:
+                index, region = self._ways_in[key]
+                rest = self.example(region)
             cell = rest and _first_cell(ExactLine(self.space, index), group, rest)
             if not rest or not cell or (cell.is_point and not isinstance(cell.lower, Fraction)):
                 return None
@@ -222,12 +246,13 @@ def _first_cell(line: Line, facts: Facts, others: dict[int, Fraction] | None = N
 
 def _put_in(poly: Poly, kept: int, values: dict[int, Fraction] | None) -> Poly:
     """A positive multiple of the polynomial with numbers in place of all generators but one."""
-    for index, value in (values or {}).items():
-        if index != kept and poly:
-            degree, result = poly.degree(index), poly.ring.zero
-            for power in range(degree + 1):
-                result += poly.coeff_wrt(index, power) * (
-                    value.numerator**power * value.denominator ** (degree - power)
-                )
-            poly = result
-    return poly
+    if not values:
+        return poly
+    degrees = {index: degree for index, degree in polynomials.degrees(poly).items() if index != kept}
+    terms: Counter[tuple[int, ...]] = Counter()
+    for powers, coefficient in poly.items():
+        for index, degree in degrees.items():
+            top, bottom = values[index].as_integer_ratio()
+            coefficient *= top ** powers[index] * bottom ** (degree - powers[index])
+        terms[tuple(power if index == kept else 0 for index, power in enumerate(powers))] += coefficient
+    return poly.ring.from_dict(terms)
