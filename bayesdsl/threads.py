@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent import futures
+from concurrent.futures import Executor, Future
 from typing import Any
 
 
@@ -15,4 +16,4 @@ class _InTurn(Executor):
 
 def threads(count: int) -> Executor:
     """With none, as in a browser, each task is done when it is handed over."""
-    return _InTurn() if not count or sys.platform == "emscripten" else ThreadPoolExecutor(count)
+    return _InTurn() if not count or sys.platform == "emscripten" else futures.ThreadPoolExecutor(count)

@@ -172,7 +172,7 @@ TARGETS = {
         lambda rows: jobs.area_and_cut(rows, interval=True),
         1000,
         'auc(r); ci.auc(r); coords(r, "best")',
-        repeats=9,
+        repeats=21,
     ),
     "cuts": every_cut("pROC's `coords`, with `write.csv`", 1, f"write.csv({EVERY_CUT}, row.names=FALSE)"),
     "cuts-unwritten": every_cut("`coords` alone, which writes nothing", None, f"invisible({EVERY_CUT})"),

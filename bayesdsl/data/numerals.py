@@ -44,8 +44,8 @@ OTHER_MARK = {".": ",", ",": "."}
 # These patterns are also run by polars, so they keep to what its regular expressions share with Python's.
 _BEFORE, _AFTER = f'^[{_SPACES}"]*([<>]=?|[≤≥])?[{_SPACES}]*[-+−]?', f'[{_SPACES}]*%?[{_SPACES}"]*$'
 _PLAIN = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
-_PARTS = re.compile(rf"([<>]=?|[≤≥]|)[{_SPACES}]*([-+]?)([0-9.,'’{_SPACES}eE+-]+?)[{_SPACES}]*(%?)")
-_GROUPS = re.compile(
+_PARTS = rf"([<>]=?|[≤≥]|)[{_SPACES}]*([-+]?)([0-9.,'’{_SPACES}eE+-]+?)[{_SPACES}]*(%?)"
+_GROUPS = (
     rf"([1-9][0-9]{{0,2}}([,'’{_SPACES}])[0-9]{{3}}(\2[0-9]{{3}})*|[1-9][0-9]?(,[0-9]{{2}})+,[0-9]{{3}})(\.[0-9]*)?"
 )
 _SWAPPED = str.maketrans(OTHER_MARK)
@@ -74,11 +74,11 @@ def numeral(cell: str, mark: str) -> Numeral | None:
         return Numeral(float(text))
     if text.casefold() in _TRUTHS:
         return Numeral(_TRUTHS[text.casefold()], Form.TRUTH)
-    if not (parts := _PARTS.fullmatch(text)):
+    if not (parts := re.fullmatch(_PARTS, text)):
         return None
     bound, sign, digits, percent = parts.groups()
     form = Form.PLAIN
-    if _GROUPS.fullmatch(digits):
+    if re.fullmatch(_GROUPS, digits):
         digits, form = re.sub("[^0-9.]", "", digits), Form.GROUPED
     if percent:  # Dividing a float by 100 would round twice, and 0.7% would not tie with a cut at 0.7%.
         digits, form = digits + "e-2", Form.PERCENTAGE

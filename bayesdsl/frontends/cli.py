@@ -1,6 +1,5 @@
 """The command line."""
 
-import argparse
 import gc
 import io
 import os
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from bayesdsl import files, limits
 from bayesdsl.errors import BayesError
@@ -18,7 +18,18 @@ from bayesdsl.version import __version__
 FORMATS = ("text", "json", "markdown", "csv", "html")
 
 
-def _parser() -> argparse.ArgumentParser:
+class _Options(NamedTuple):
+    files: Sequence[str]
+    texts: Sequence[str] = ()
+    format: str = "text"
+    wants_prompt: bool = False
+
+
+def _parsed(arguments: Sequence[str]) -> _Options:
+    if arguments and not any(each.startswith("-") for each in arguments):
+        return _Options(arguments)  # The commonest run has no options, and need not wait for argparse.
+    import argparse
+
     parser = argparse.ArgumentParser(
         "bayesdsl",
         description="Is a test worth using where you use it? With no file and no -e, this opens a prompt.",
@@ -36,7 +47,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("-i", dest="interactive", action="store_true", help="open the prompt afterwards")
     parser.add_argument("--format", choices=FORMATS, default="text", help="how to write the answers (default: text)")
     parser.add_argument("--version", action="version", version=f"bayesdsl {__version__}")
-    return parser
+    options = parser.parse_intermixed_args(list(_with_texts_joined(arguments)))
+    has_terminal = bool(sys.stdin and sys.stdin.isatty())
+    wants_prompt = options.interactive or (has_terminal and not options.files and not options.texts)
+    if wants_prompt and (not has_terminal or options.format == "html"):
+        parser.error("the prompt needs a terminal, and a format other than html")
+    return _Options(options.files, options.texts, options.format, wants_prompt)
 
 
 def _with_texts_joined(arguments: Sequence[str]) -> Iterator[str]:
@@ -51,7 +67,7 @@ def _standard_input() -> Source:
     return files.script_from_bytes(sys.stdin.buffer.read(limits.SCRIPT_BYTES.most + 1) if sys.stdin else b"", "<stdin>")
 
 
-def _run(options: argparse.Namespace, wants_prompt: bool) -> int:
+def _run(options: _Options) -> int:
     from bayesdsl.frontends.console import Console
 
     readers: list[Callable[[], Source]] = [
@@ -60,12 +76,12 @@ def _run(options: argparse.Namespace, wants_prompt: bool) -> int:
     readers += [partial(Source, text, "<-e>") for text in options.texts]
     console = Console(options.format)
     try:
-        succeeded = all(console.run(read()) for read in readers or ([] if wants_prompt else [_standard_input]))
+        succeeded = all(console.run(read()) for read in readers or ([] if options.wants_prompt else [_standard_input]))
     except BayesError as error:
         console.complain(error)
         succeeded = False
     console.close()
-    if not wants_prompt:
+    if not options.wants_prompt:
         return 0 if succeeded else 1
     from bayesdsl.frontends.repl.loop import converse
 
@@ -74,12 +90,7 @@ def _run(options: argparse.Namespace, wants_prompt: bool) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = _parser()
-    options = parser.parse_intermixed_args(list(_with_texts_joined(sys.argv[1:] if arguments is None else arguments)))
-    has_terminal = bool(sys.stdin and sys.stdin.isatty())
-    wants_prompt = options.interactive or (has_terminal and not options.files and not options.texts)
-    if wants_prompt and (not has_terminal or options.format == "html"):
-        parser.error("the prompt needs a terminal, and a format other than html")
+    options = _parsed(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.RawIOBase):
         # Without a buffer, Python ignores a write that only partly succeeds.
         sys.stdout = open(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
@@ -89,9 +100,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             is_document = stream is sys.stdout and options.format != "text"
             stream.reconfigure(encoding="utf-8" if is_document else None, errors="backslashreplace")
     # Imports and tables make many lasting objects, which frequent collections would only look over again.
-    gc.set_threshold(100_000, 20, 50)
+    gc.set_threshold(200_000, 10, 50)
     try:
-        return _run(options, wants_prompt) if sys.stdout else 1
+        return _run(options) if sys.stdout else 1
     except KeyboardInterrupt:
         return 130
     except OSError as error:

@@ -30,9 +30,7 @@ _NOT_TEXT = {
     b"<stata_dta>": "a .dta file",
     b"%PDF-": "a .pdf file",
 }
-_NAMES_A_ROW = re.compile(
-    r"(.*[\W_])?(id|no|nr|n|num|number|row|index|obs|case|subj(ect)?|sample|record|patient|participant)\W*"
-)
+_NAMES_A_ROW = r"(.*[\W_])?(id|no|nr|n|num|number|row|index|obs|case|subj(ect)?|sample|record|patient|participant)\W*"
 
 
 class _Header(NamedTuple):
@@ -79,14 +77,13 @@ def _header(name: str, lines: Sequence[str], request: Request) -> _Header:
         separator = max(likely or heads, key=lambda each: any(len(row) == len(given) for row in heads[each]))
         check_given_header(name, heads[separator], given)
         return _Header(list(given), separator, 0, 0)
-    firsts = [
-        next((each for each in own if is_header(each.names, heads[separator], request.columns)), None)
-        for separator, own in candidates.items()
-        if separator != " " or separator in likely
-    ]
-    if not any(firsts):
-        raise no_header(name, heads[likely[0]] if likely else chain(*heads.values()), request.columns)
-    return min(filter(None, firsts), key=lambda each: (each.separator == " ", each.start, -len(each.names)))
+    possible = (
+        each for separator, own in candidates.items() if separator in likely or separator != " " for each in own
+    )
+    for each in sorted(possible, key=lambda each: (each.separator == " ", each.start, -len(each.names))):
+        if is_header(each.names, heads[each.separator], request.columns):
+            return each
+    raise no_header(name, heads[likely[0]] if likely else chain(*heads.values()), request.columns)
 
 
 def _too_wide(name: str, row: int) -> BayesError:
@@ -141,7 +138,7 @@ def _names_for_wide_rows(
     row_names = [first.spellings[code].strip() for code in first.codes[cells.filled()]]
     readings = []
     # One more cell may also come from a decimal comma, or from a space in a date.
-    is_plain = header.separator != "," and (header.separator != " " or not _NAMES_A_ROW.fullmatch(folded(names[0])))
+    is_plain = header.separator != "," and (header.separator != " " or not re.fullmatch(_NAMES_A_ROW, folded(names[0])))
     if header.end and width == len(names) + 1 and len(set(row_names)) == len(row_names) and (is_quoted or is_plain):
         readings.append(["", *names])
     if not any(holds(place, r"\S") for place in range(len(names), width)):
@@ -154,7 +151,7 @@ def _names_for_wide_rows(
         return max(readings, key=fit)
     is_as_r_writes = is_quoted or header.separator == "\t"
     is_counting = is_as_r_writes and row_names == [str(number) for number in range(1, len(row_names) + 1)]
-    if len(readings) == 1 or (readings and is_counting and not _NAMES_A_ROW.fullmatch(folded(names[0]))):
+    if len(readings) == 1 or (readings and is_counting and not re.fullmatch(_NAMES_A_ROW, folded(names[0]))):
         return readings[0]
     raise _too_wide(name, header.first_row + int(cells.filled().argmax()))
 

@@ -15,7 +15,6 @@ from bayesdsl.data.sheet import Sheet, label_of, quoted
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.values import DataSet, RowView
-from bayesdsl.model.samples.censoring import CensoredColumn
 from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
@@ -91,6 +90,8 @@ class FileRows(DataSet):
         values, bounds = self.sheet.scores(header, used)
         if bounds is None:
             return Column(self.sample, self._measurement(header), self._split(values))
+        from bayesdsl.model.samples.censoring import CensoredColumn
+
         return CensoredColumn(self.sample, self._measurement(header), self._split(values), self._split(bounds))
 
     def _read_codes(self, header: str) -> Column:

@@ -4,7 +4,6 @@ from bayesdsl.answers import Answer
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.expressions.last_answer import remember
 from bayesdsl.interpreter.questions.problems import Problem
-from bayesdsl.interpreter.questions.results import value_of_query
 from bayesdsl.interpreter.questions.shown import showable
 from bayesdsl.reports.solutions import optimum_report, solution_report
 from bayesdsl.reports.values import value_report
@@ -26,6 +25,8 @@ def optimum(execution: Execution) -> Answer:
 
 
 def place(execution: Execution) -> Answer:
+    from bayesdsl.interpreter.questions.results import value_of_query
+
     value = value_of_query(execution.query, execution.root)
     remember(value, execution.root)
     names = ", ".join(text_of(each.target) for each in execution.query.variables) or text_of(execution.subject)

@@ -11,7 +11,7 @@ import numpy as np
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.overlap import SomePeople
 from bayesdsl.model.population import CLASSES
-from bayesdsl.model.samples.counts import Counts
+from bayesdsl.model.samples.counts import Counts, count_above
 from bayesdsl.model.samples.measurements import DetectionLimit, Measurement
 from bayesdsl.symbolic.formula import Formula, Number, Truth, all_of
 from bayesdsl.symbolic.printing import written
@@ -63,6 +63,7 @@ class Column:
         self.edge = edge
         self.source = self  # The column that this is a reversal or a renaming of.
         self.derived: dict[Hashable, Column] = {}
+        self.changes_in_uptake: dict[Column, list[int]] = {}  # For each later column, once they have been found.
 
     def at_rows(self, sample: "Sample", rows: Sequence[Array]) -> "Column":
         scores = [self.scores[among][rows[among]] for among in CLASSES]
@@ -122,6 +123,20 @@ class Column:
         weights = [None if each is None else each[kept[among]] for among, each in enumerate(self.sample.weights)]
         scores = [self.scores[among][kept[among]] for among in CLASSES]
         return Counts(scores, weights, self.exact, bool(self.edge), self.measurement)
+
+    def heads_by_rank(self, rows: Sequence[Array]) -> Array:
+        """For each class and rank, how many of the people in these rows score that much or more."""
+        points, heads = self.counts.points, map(self.sample.heads, CLASSES)
+        above = [
+            count_above(points.searchsorted(scores[own]), None if each is None else each[own], len(points))
+            for scores, own, each in zip(self.scores, rows, heads, strict=True)
+        ]
+        return np.array(above, float)
+
+    @cached_property
+    def heads_above(self) -> Array:
+        found: Array = self.heads_by_rank(self.present).sum(axis=0)
+        return found
 
     def passes(self, at: Number, strict: bool, among: int) -> Array:
         """Which rows pass a cut. Going by rank keeps that exact for a cut that no float can hold."""

@@ -22,8 +22,6 @@ from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.samples.tables import distinct, in_order
 from bayesdsl.model.scales.gaps import Entry
 from bayesdsl.model.scales.missing_cells import Rows
-from bayesdsl.model.scales.moving_edge import has_a_moving_edge, top_by_its_edge
-from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale
 from bayesdsl.model.scales.quotas import Region, fill, refilled
 from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Points, Scale, ScoreRow, ScoreTable
 from bayesdsl.model.statistics.estimates import plain
@@ -317,6 +315,8 @@ class EmpiricalScale(Scale):
         prevalence, size = situation.prevalence, len(self.counted(situation))
         if situation.sampling and self.column.sample.counted:
             return self._refilled([above[::-1] for above in self.counts.above], quota, situation)
+        from bayesdsl.model.scales.moving_edge import has_a_moving_edge, top_by_its_edge
+
         if not self.column.edge and has_a_moving_edge(size, quota, prevalence):
             return top_by_its_edge(self, self.counts, quota, situation)
         if isinstance(prevalence, Formula | Undefined) or isinstance(quota, Formula | Undefined):
@@ -384,7 +384,7 @@ class EmpiricalScale(Scale):
             outlines[0], outlines[1], list(map(self._cut_before, ranks.tolist())) if self.column.edge else ()
         )
 
-    def fitted(self, name: str, situation: Situation) -> ParametricScale:
+    def fitted(self, name: str, situation: Situation) -> Scale:
         counts = self.counted(situation)
         if self.column.edge or not np.isfinite(counts.points[[0, -1]]).all():
             raise BayesError(f"normal curves cannot be fitted to {self.name}", "they need finite scores, not bands")
@@ -411,6 +411,8 @@ class EmpiricalScale(Scale):
         weights = cast(Array, sample.weights[among])[self.column.present[among]].astype(float)
         return float(weights @ weights / weights.sum())
 
-    def with_curves(self, name: str, curves: Sequence[Normal]) -> ParametricScale:
+    def with_curves(self, name: str, curves: Sequence[Normal]) -> Scale:
+        from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale
+
         column = self.column
         return ParametricScale(name, NormalCurves(column, curves, column.measurement.price, column.sample.family))

@@ -16,7 +16,6 @@ from bayesdsl.model.plans.instruments import (
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Counted, CountedOn, Provenance, Trace
 from bayesdsl.model.samples.columns import Column
-from bayesdsl.model.samples.counts import count_above
 from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import ZERO, Array
 
@@ -113,23 +112,11 @@ def never_given(later: Column, earlier: Column) -> list[Array]:
         return [np.zeros_like(each) for each in beyond]
     by_accident = min(math.log(_NO_ACCIDENT, chance_of_a_gap), FEW_PEOPLE) if gaps else 0
     # The nearest few may have been meant to have it, and have missed it as others did.
-    counts = heads_above(earlier, earlier.present).sum(axis=0)
+    counts = earlier.heads_above
     first, last = earlier.counts.points.searchsorted([given.min(initial=np.inf), given.max(initial=-np.inf)])
     is_near = (counts[:-1] <= counts[first] + by_accident) & (counts[1:] >= counts[last + 1] - by_accident)
     near = earlier.counts.points[is_near] if len(given) else given
     return [each & ~np.isin(scores, near) for each, scores in zip(beyond, earlier.scores, strict=True)]
-
-
-def heads_above(column: Column, rows: Sequence[Array]) -> Array:
-    """For each class and rank, how many of the people in these rows score that much or more."""
-    points, heads = column.counts.points, [column.sample.heads(among) for among in CLASSES]
-    return np.array(
-        [
-            count_above(points.searchsorted(scores[own]), None if each is None else each[own], len(points))
-            for scores, own, each in zip(column.scores, rows, heads, strict=True)
-        ],
-        float,
-    )
 
 
 def changes_in_uptake(later: Column, earlier: Column) -> list[int]:
@@ -137,8 +124,8 @@ def changes_in_uptake(later: Column, earlier: Column) -> list[int]:
 
     This is binary segmentation, with Cochran's statistic for 2 by 2 tables in strata.
     """
-    everyone = heads_above(earlier, earlier.present)
-    having = heads_above(earlier, [earlier.present[among] & later.present[among] for among in CLASSES])
+    everyone = earlier.heads_by_rank(earlier.present)
+    having = earlier.heads_by_rank([earlier.present[among] & later.present[among] for among in CLASSES])
     found: list[int] = []
     stretches = [(0, len(earlier.counts))]
     for first, last in stretches:

@@ -32,7 +32,6 @@ from bayesdsl.model.scales.gaps import (
     Entry,
     changes_in_uptake,
     column_of,
-    heads_above,
     is_fixed,
     never_given,
     outcomes_of,
@@ -130,6 +129,7 @@ class _Stages:
         if len(self.moving) > 2:
             raise Undecided("only two columns at a time can have cuts that are unknown", "give the other cuts numbers")
         self._tables: dict[Hashable, JointShare] = {}
+        self._given_next: dict[Hashable, Column | None] = {}
         self._check_paid_once()
         self._dividers: dict[Result, Column] = {}  # Each with the later column that it is for.
         for later in self._late_gaps:
@@ -138,11 +138,14 @@ class _Stages:
 
     def _divide(self, earlier: Column, later: Column) -> None:
         """Cut an earlier score where the share who got a later test changes, so that each side is counted by itself."""
-        ranks, heads = earlier.counts.ranks, heads_above(earlier, earlier.present).sum(axis=0)
-        for rank in changes_in_uptake(later, earlier) if earlier.edge is not Edge.UPPER else ():
+        if later not in earlier.changes_in_uptake:
+            earlier.changes_in_uptake[later] = changes_in_uptake(later, earlier)
+        for rank in earlier.changes_in_uptake[later]:
+            ranks, heads = earlier.counts.ranks, earlier.heads_above
             own = (cut_of(each) for each in self.results[earlier] if is_fixed(each))
             if all(abs(heads[rank] - heads[int(cast(Real, ranks[x.strict](x.at)))]) > FEW_PEOPLE for x in own):
-                divider = Result(Rows(earlier), Cut(earlier, earlier.counts.point(rank), False), "")
+                is_strict = earlier.edge is Edge.UPPER
+                divider = Result(Rows(earlier), Cut(earlier, earlier.counts.point(rank - is_strict), is_strict), "")
                 self.results[earlier].append(divider)
                 self._dividers[divider] = later
 
@@ -253,12 +256,13 @@ class _Stages:
 
     def _next(self, event: Event, path: _Path) -> Column | None:
         """The column that the plan gives next or, once it has ended, the next that the event needs."""
-        for events in (self.sitting.ends, [event]):
-            needed = set(results_in(*(replaced(each, path.pattern) for each in events)))
-            for column in self.order:
-                if not needed.isdisjoint(self.results[column]):
-                    return column
-        return None
+        if (known := frozenset(path.pattern.items())) not in self._given_next:
+            self._given_next[known] = self._first_needed(self.sitting.ends, path.pattern)
+        return self._given_next[known] or self._first_needed([event], path.pattern)
+
+    def _first_needed(self, events: Sequence[Event], pattern: Pattern) -> Column | None:
+        needed = set(results_in(*(replaced(each, pattern) for each in events)))
+        return next((column for column in self.order if not needed.isdisjoint(self.results[column])), None)
 
     def _split(self, path: _Path, column: Column, among: int) -> Iterator[_Path]:
         for pattern in outcomes_of(self.results[column]):
