@@ -156,7 +156,7 @@ class Sheet:
     def scores(self, column: str, used: Array) -> Scores:
         """In the `used` rows, a cell that is not a number, a limit such as <0.5, or missing is an error."""
         place = self.place(column)
-        mark = self.decimal or (self._shown_mark(place) if len(self._marks) > 1 else None) or self._marks[0]
+        mark = self._mark(place)
         missing = self._missing_in(place)
         values, unread, others = self._cells.numerals(place, mark)
         read = [_NO_VALUE if folded(text) in missing else numeral(text, mark) for text in others.spellings]
@@ -198,14 +198,18 @@ class Sheet:
     def whole_numbers(self, column: str, used: Array) -> Array:
         """In the `used` rows, each cell must be a count. Other rows get theirs if they have one, or else 0."""
         values, place = self.numbers(column, used), self.place(column)
-        mark = self._shown_mark(place) if len(self._marks) > 1 else None
-        if not self.decimal and (doubtful := self._cells.first(place, in_doubt(mark or self._marks[0]), NOTHING)):
-            raise self._doubtful_mark(column, doubtful[0], mark or self._marks[0])
+        mark = self._mark(place)
+        if not self.decimal and (doubtful := self._cells.first(place, in_doubt(mark), NOTHING)):
+            raise self._doubtful_mark(column, doubtful[0], mark)
         is_count = (values >= 0) & (values < 2**53) & (values == np.floor(values))
         if len(wrong := np.flatnonzero(used & ~is_count)):
             fault = "is missing, but a count is needed" if np.isnan(values[wrong[0]]) else "is not a count of people"
             raise self._bad_cell(column, wrong[0], fault)
         return np.where(is_count, values, 0).astype(np.int64)
+
+    def _mark(self, place: int) -> str:
+        """The decimal mark that the user names, or else that the column shows, or else the likelier."""
+        return self.decimal or (self._shown_mark(place) if len(self._marks) > 1 else None) or self._marks[0]
 
     def _shown_mark(self, place: int) -> str | None:
         """The decimal mark of the first cell that leaves no doubt of it."""

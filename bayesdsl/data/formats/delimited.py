@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from bayesdsl import files
-from bayesdsl.data.cells import Cells, RowCells, is_filled
+from bayesdsl.data.cells import NOTHING, Cells, RowCells, is_filled
 from bayesdsl.data.formats.records import record_at, rows_of
 from bayesdsl.data.formats.regular import chunks, regular_width
 from bayesdsl.data.headers import HEAD_ROWS, Request, check_given_header, is_header, no_header
@@ -112,7 +112,6 @@ def _split_in_python(name: str, lines: Sequence[str], header: _Header) -> tuple[
 
 def _split_in_polars(name: str, source: Path | bytes, header: _Header) -> tuple[Cells, int] | None:
     """The same, or None unless the file is so regular that polars must split it as `rows_of` does."""
-
     with _opened(source) as file, threads(1) as pool:
         looking = pool.submit(regular_width, file, header.end, header.separator, len(header.names))
         from bayesdsl.data.frames import delimited_cells  # polars loads meanwhile.
@@ -126,7 +125,7 @@ def _names_for_wide_rows(
 ) -> list[str]:
     """Rows that are all wider than the header start with R's row names, or end with a separator, or are broken."""
 
-    def holds(place: int, pattern: str, unless: str = r"[^\s\S]") -> bool:
+    def holds(place: int, pattern: str, unless: str = NOTHING) -> bool:
         return cells.first(place, pattern, unless) is not None
 
     def fit(names: list[str]) -> tuple[bool, bool]:
@@ -136,9 +135,10 @@ def _names_for_wide_rows(
 
     names, first = header.names, cells.coded(0)
     row_names = [first.spellings[code].strip() for code in first.codes[cells.filled()]]
+    has_own_ids = re.fullmatch(_NAMES_A_ROW, folded(names[0]))
     readings = []
     # One more cell may also come from a decimal comma, or from a space in a date.
-    is_plain = header.separator != "," and (header.separator != " " or not re.fullmatch(_NAMES_A_ROW, folded(names[0])))
+    is_plain = header.separator != "," and (header.separator != " " or not has_own_ids)
     if header.end and width == len(names) + 1 and len(set(row_names)) == len(row_names) and (is_quoted or is_plain):
         readings.append(["", *names])
     if not any(holds(place, r"\S") for place in range(len(names), width)):
@@ -151,7 +151,7 @@ def _names_for_wide_rows(
         return max(readings, key=fit)
     is_as_r_writes = is_quoted or header.separator == "\t"
     is_counting = is_as_r_writes and row_names == [str(number) for number in range(1, len(row_names) + 1)]
-    if len(readings) == 1 or (readings and is_counting and not re.fullmatch(_NAMES_A_ROW, folded(names[0]))):
+    if len(readings) == 1 or (readings and is_counting and not has_own_ids):
         return readings[0]
     raise _too_wide(name, header.first_row + int(cells.filled().argmax()))
 

@@ -19,7 +19,6 @@ def read(name: str, data: bytes) -> Sheet:
     """A blank line is an empty row, so that rows have the numbers of their lines."""
     columns: dict[str, list[Any]] = {}
     hint = 'each line must be one object in UTF-8, such as {"ill": true, "score": 0.8}'
-    size = 0
     for size, line in enumerate(data.splitlines(), 1):
         try:
             record = json.loads(line.decode("utf-8-sig").strip() or "{}")
