@@ -99,11 +99,12 @@ def _inward(name: str, value: Any) -> Any:
         return value
     if isinstance(value, Mapping) or hasattr(value, "collect_schema") or hasattr(value, "columns"):
         return Frame(value)
-    if getattr(value, "shape", None) == () and hasattr(value, "mask"):
+    shape = getattr(value, "shape", None)
+    if shape == () and hasattr(value, "mask"):
         return Undefined("it was masked") if value.mask else _inward(name, value.data[()])
-    if getattr(value, "shape", None) == () and getattr(value, "dtype", None) == "bool":
+    if shape == () and getattr(value, "dtype", None) == "bool":
         return bool(value)
-    if getattr(value, "shape", None) == () and hasattr(value, "__len__") and not isinstance(value, bytes):
+    if shape == () and hasattr(value, "__len__") and not isinstance(value, bytes):
         return _inward(name, value[()])
     if value is None or type(value).__name__ == "NAType":
         return Undefined("it was missing")
@@ -116,7 +117,7 @@ def _inward(name: str, value: Any) -> Any:
     if isinstance(value, numbers.Real | Decimal):
         number = float(str(value))  # By way of its text, so that a 32-bit 0.1 is one tenth too.
         return Undefined("it was NaN") if math.isnan(number) else number if math.isinf(number) else Fraction(str(value))
-    if isinstance(value, Sequence) or getattr(value, "shape", None):
+    if isinstance(value, Sequence) or shape:
         items = [_inward(name, each) for each in value]
         if any(isinstance(each, Recipe) for each in items):
             return Recipe(lambda scope: Items([x.work_out(scope) if isinstance(x, Recipe) else x for x in items]))

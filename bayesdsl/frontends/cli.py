@@ -60,7 +60,10 @@ def _with_texts_joined(arguments: Sequence[str]) -> Iterator[str]:
     remaining = iter(arguments)
     for argument in remaining:
         text = next(remaining, None) if argument == "-e" else None
-        yield from [argument] if text is None else [f"-e={text}"] if text.startswith("-") else [argument, text]
+        if text is None:
+            yield argument
+        else:
+            yield from [f"-e={text}"] if text.startswith("-") else [argument, text]
 
 
 def _standard_input() -> Source:
@@ -74,9 +77,11 @@ def _run(options: _Options) -> int:
         _standard_input if name == "-" else partial(files.read_script, Path(name)) for name in options.files
     ]
     readers += [partial(Source, text, "<-e>") for text in options.texts]
+    if not readers and not options.wants_prompt:
+        readers = [_standard_input]
     console = Console(options.format)
     try:
-        succeeded = all(console.run(read()) for read in readers or ([] if options.wants_prompt else [_standard_input]))
+        succeeded = all(console.run(read()) for read in readers)
     except BayesError as error:
         console.complain(error)
         succeeded = False

@@ -44,11 +44,12 @@ def without_settings(draft: Draft) -> tuple[Draft, list[Setting]]:
     """The values at the end of the line, or at the end of its one call."""
     if draft.match(_TAKES_A_CONDITION):
         when = f" (?:{WHEN})"
+    elif draft.match("(?:sweep|plot) .*"):
+        when = f",? (?:{WHEN})|,"
     else:
-        when = f",? (?:{WHEN})|," if draft.match("(?:sweep|plot) .*") else f",? (?:{WHEN}|for|where|in)|,|"
-    draft = (
-        draft.rewritten(*PEOPLE).rewritten(r" ?@ ?", " at ").rewritten(rf" or (?={SETTINGS}\)$)", " at ")
-    )  # From ppv(T | P=.3).
+        when = f",? (?:{WHEN}|for|where|in)|,|"
+    draft = draft.rewritten(*PEOPLE).rewritten(r" ?@ ?", " at ")
+    draft = draft.rewritten(rf" or (?={SETTINGS}\)$)", " at ")  # From ppv(T | P=.3).
     draft = draft.guessed(rf"^((?:\w+ )?{MEASURE}\({NAME}), ?({NUMBER})\)$", r"\1) at P=\2")
     draft = draft.guessed(rf" at ({NUMBER}(?:{_AND}{NUMBER})*)$", r" at P=\1")
     draft = draft.rewritten(rf"\bP{IS}({NUMBER}(?:{_AND}{NUMBER})+)$", lambda x: f"P=[{re.sub(_AND, ', ', x[1])}]")

@@ -25,10 +25,11 @@ def commands(draft: Draft) -> Iterator[Draft]:
         yield draft.saying("reset", is_guess=True)
     if found := draft.match(rf"save(?: as| to)?(?:[ (]+({TEXT}|[\w-]+)\)?)?"):
         name = draft.saying(found[1] or "work").revealed.strip('"').removesuffix(".bay")
-        yield from [] if "." in name or not name else [draft.saying(f'save "{name}.bay"')]
-    if found := draft.match(rf"(?:include|load|open|source|run|import|read)[ (]+({TEXT})\)?"):
-        is_a_script = draft.saying(found[1]).revealed.endswith('.bay"')
-        yield from [draft.saying(f"include {found[1]}")] if is_a_script else []
+        if name and "." not in name:
+            yield draft.saying(f'save "{name}.bay"')
+    found = draft.match(rf"(?:include|load|open|source|run|import|read)[ (]+({TEXT})\)?")
+    if found and draft.unquoted(found[1]).endswith(".bay"):
+        yield draft.saying(f"include {found[1]}")
     if found := draft.match(rf"(?:load|open|import|read|data) ({TEXT})(?: as (\w+))?,? outcome[ =]+(\w+|{TEXT})"):
         outcome = found[3].strip('"')
         yield draft.saying(f'data {found[2] or "D"}: file={found[1]} outcome="{outcome}"', is_guess=True)
@@ -38,7 +39,7 @@ def commands(draft: Draft) -> Iterator[Draft]:
 
 def help_wanted(draft: Draft, known: Known) -> Iterator[Draft]:
     """From our own words. Where one phrase names two things, the first one's page serves."""
-    draft = draft.rewritten(TEXT, lambda text: draft.saying(text[0]).revealed[1:-1])
+    draft = draft.rewritten(TEXT, lambda text: draft.unquoted(text[0]))
     about = r"(\w+)(?: and \w+)?"
     found = draft.match(rf"{_ASKS}[ (]*(?:me )?(?:on |about |for |with )?{about}\)?(?: mean| do| work| stand for)?")
     found = found or draft.match(rf"{about} (?:--)?help")

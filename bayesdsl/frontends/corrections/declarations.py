@@ -62,7 +62,7 @@ def _main(field: str) -> str | None:
 
 
 def declarations(draft: Draft, known: Known) -> Iterator[Draft]:
-    draft = draft.rewritten(r'"."(?= ?:)', lambda key: draft.saying(key[0]).revealed[1:-1])
+    draft = draft.rewritten(r'"."(?= ?:)', lambda key: draft.unquoted(key[0]))
     draft = draft.guessed(_THOSE_WHO_HAVE_IT, r"P=\1\2")
     draft = draft.following(_REWORDINGS).rewritten(rf"^population{IS}(?=[\d.]+%)", "population P=")
     draft = draft.following(_UNLABELLED, is_guess=True)

@@ -44,9 +44,10 @@ class Draft(NamedTuple):
         return self.rewritten(pattern, replacement, is_guess=True)
 
     def following(self, rules: Rules, is_guess: bool = False) -> "Draft":
+        draft = self
         for pattern, replacement in rules:
-            self = self.rewritten(pattern, replacement, is_guess)
-        return self
+            draft = draft.rewritten(pattern, replacement, is_guess)
+        return draft
 
     def hiding(self, pattern: str, shape: str = "{}") -> "Draft":
         """Each match's group `hide` becomes one private character, set in `shape`."""
@@ -58,6 +59,10 @@ class Draft(NamedTuple):
             return found[0][:start] + shape.format(chr(0xE000 + len(hidden) - 1)) + found[0][end:]
 
         return self._replace(text=re.sub(pattern, hide, self.text, flags=re.IGNORECASE), hidden=tuple(hidden))
+
+    def unquoted(self, text: str) -> str:
+        """What a `TEXT` in this draft holds."""
+        return self.saying(text).revealed[1:-1]
 
     @property
     def revealed(self) -> str:

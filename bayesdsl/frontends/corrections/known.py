@@ -1,4 +1,4 @@
-"""The words of the language and the names that are declared, as the rewriting rules need it."""
+"""The words of the language and the names that are declared, as the rewriting rules need them."""
 
 import re
 

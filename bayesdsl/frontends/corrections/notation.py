@@ -74,7 +74,7 @@ def protected(text: str, known: Known) -> Draft:
 
 def in_our_notation(draft: Draft, known: Known) -> Draft:
     def column(found: re.Match[str]) -> str:
-        name = draft.saying(found[2]).revealed[1:-1]
+        name = draft.unquoted(found[2])
         return f"{found[1]}.{name if name.isidentifier() else found[2]}"
 
     draft = draft.following(_SIGNS).following(_NUMBERS).following(_DOUBTFUL_NUMBERS, is_guess=True)

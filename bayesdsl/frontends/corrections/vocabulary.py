@@ -89,7 +89,7 @@ _ENGLISH = (
 )
 
 
-def _is_a_slip(word: str, meant: str) -> float:
+def _likeness_as_a_slip(word: str, meant: str) -> float:
     """How like the meant word it is, or 0. Words that are short, or differ in a digit, are often other things."""
     if re.findall(r"\d+", word) != re.findall(r"\d+", meant):
         return 0
@@ -104,7 +104,7 @@ def _respelt(word: str, own: set[str]) -> str:
     if word in own or (folded in TERMS and len(word) > 1) or word in "PQN" or folded in _ENGLISH.split():
         return word
     known = (*own, *(term for term in TERMS.values() if len(term) > 1))
-    likeness = {each: _is_a_slip(folded, each.casefold()) for each in known if abs(len(each) - len(word)) < 4}
+    likeness = {each: _likeness_as_a_slip(folded, each.casefold()) for each in known if abs(len(each) - len(word)) < 4}
     best = [each for each, score in likeness.items() if score and score == max(likeness.values())]
     return best[0] if len(best) == 1 else word
 
