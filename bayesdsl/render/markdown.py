@@ -15,6 +15,7 @@ from bayesdsl.source import Source
 from bayesdsl.syntax.prose import Passage, text_without_comments
 
 _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;", "\n": " "})
+_BY_ROLE = {Role.LEAD: "**{}**", Role.NOTE: "*{}*", Role.EQUATION: "> {}"}
 
 
 class _Marked(Inliner):
@@ -48,11 +49,7 @@ def _block(block: Block, inliner: Inliner) -> Iterator[str]:
     else:
         # A line that starts with a number and a full stop, or with a sign, would become a list.
         text = re.sub(r"^(\d+)([.)]) ", r"\1\\\2 ", re.sub(r"^([-+=])", r"\\\1", inliner.line(block.parts).strip()))
-        yield (
-            {Role.LEAD: f"**{text}**", Role.NOTE: f"*{text}*", Role.EQUATION: f"> {text}"}.get(block.role, text)
-            if text
-            else ""
-        )
+        yield _BY_ROLE.get(block.role, "{}").format(text) if text else ""
 
 
 def _linked(picture: Picture, path: Path, inliner: Inliner) -> Iterator[str]:

@@ -27,13 +27,15 @@ from bayesdsl.answers import (
 from bayesdsl.model.provenance import Note
 from bayesdsl.render.inline import Inliner
 from bayesdsl.render.terminal import Terminal
-from bayesdsl.reports.long_tables import ColumnRows, Labels, Numbers, Run, Truths, decimals, mended
+from bayesdsl.reports.long_tables import Column, ColumnRows, Labels, Run, Truths, decimals, mended
 from bayesdsl.reports.phrases import Depends
 from bayesdsl.reports.solutions import interval_record
 from bayesdsl.solver.results import Range
 from bayesdsl.symbolic.formula import Condition, Formula, Number
 from bayesdsl.symbolic.rounding import exact_text
 from bayesdsl.symbolic.scalars import Undefined, to_float
+
+_ANSWERS = ["line", "statement", "value", "answer", "notes"]  # The headers of the running table in CSV.
 
 
 def _finite(value: float) -> float | None:
@@ -49,12 +51,10 @@ def _data(value: Any) -> Any:
             return inner if isinstance(inner, bool) else exact_text(inner) or repr(inner)
         case Stretch():
             return _data(interval_record(value.interval))
+        case Formula() if value.approximate:
+            return {"exact": None, "value": None, "approximately": exact_text(value)}
         case Formula():
-            return (
-                {"exact": None, "value": None, "approximately": exact_text(value)}
-                if value.approximate
-                else {"exact": exact_text(value), "value": None}
-            )
+            return {"exact": exact_text(value), "value": None}
         case Fraction() | float() | Undefined():
             return {"exact": exact_text(value), "value": _finite(to_float(value))}
         case Depends():
@@ -77,23 +77,22 @@ def _tree(tree: Tree) -> dict[str, Any]:
     return {"count": _data(tree.people), "label": tree.label, "branches": list(map(_tree, tree.branches))} | details
 
 
-def as_record(answer: Answer) -> dict[str, Any]:
-    facts = _data(answer.facts)
-    record = {
-        "line": answer.span.line,
-        "kind": answer.kind,
-        **facts,
-        "source": answer.span.source.name,
-    }
+def _paragraphs_and_notes(answer: Answer) -> tuple[list[str], list[str]]:
     inliner = Inliner()
-    record["text"] = [inliner.line(block.parts).strip() for block in answer.blocks if isinstance(block, Paragraph)]
-    record["notes"] = [inliner.line(note.parts) for note in answer.notes]
+    paragraphs = [inliner.line(block.parts).strip() for block in answer.blocks if isinstance(block, Paragraph)]
+    return paragraphs, [inliner.line(note.parts) for note in answer.notes]
+
+
+def as_record(answer: Answer) -> dict[str, Any]:
+    record = {"line": answer.span.line, "kind": answer.kind, **_data(answer.facts), "source": answer.span.source.name}
+    record["text"], record["notes"] = _paragraphs_and_notes(answer)
     for block in (*answer.blocks, *answer.appendix):
         if isinstance(block, Table):
             rows = [_data(list(row)) for row in progress.tracked(block.rows, "writing the table")]
             record.setdefault("tables", []).append({"name": block.name, "columns": list(block.headers), "rows": rows})
         elif isinstance(block, Chart):
-            record |= {"x_names": list(block.x_names)} if block.x_names else {}
+            if block.x_names:
+                record["x_names"] = list(block.x_names)
             record["series"] = [
                 {
                     "label": each.label,
@@ -173,15 +172,11 @@ class CsvFormat:
         for table in tables:
             yield from self._table(list(table.headers), table.rows)
         if not tables:
-            inliner, value = Inliner(), answer.facts.get(ITSELF)
-            words = " ".join(
-                inliner.line(block.parts).strip() for block in answer.blocks if isinstance(block, Paragraph)
-            )
-            notes = " ".join(inliner.line(note.parts) for note in answer.notes)
+            words, notes = map(" ".join, _paragraphs_and_notes(answer))
             shown: Inline | None = None
             if answer.kind is AnswerKind.TRUTH:
                 shown = str(_data(answer.facts["value"])).lower()
-            elif value is not None or answer.kind is AnswerKind.RANGE:
+            elif answer.facts.get(ITSELF) is not None or answer.kind is AnswerKind.RANGE:
                 shown = Amount(cast(Number | Range, answer.value))
             yield from self._table(_ANSWERS, [[str(answer.span.line), answer.span.text, shown, words, notes]])
 
@@ -190,7 +185,8 @@ class CsvFormat:
 
     def _table(self, headers: Sequence[str], rows: Sequence[Sequence[Inline | None]]) -> Iterator[str]:
         if headers is not self._headers:
-            yield from ([""] if self._headers is not None else [])
+            if self._headers is not None:
+                yield ""
             yield _line(headers)
         self._headers = headers
         if isinstance(rows, ColumnRows):
@@ -199,16 +195,13 @@ class CsvFormat:
             yield from map(_line, progress.tracked(rows, "writing the table"))
 
 
-_ANSWERS = ["line", "statement", "value", "answer", "notes"]
-
-
 def _line(cells: Iterable[Inline | None]) -> str:
     output = io.StringIO()
     csv.writer(output).writerow(map(_cell, cells))
     return output.getvalue().removesuffix("\r\n")
 
 
-def _column(column: Numbers | Truths | Labels) -> Iterable[str]:
+def _column(column: Column) -> Iterable[str]:
     if isinstance(column, Truths):
         return map([_cell(Math(False)), _cell(Math(True))].__getitem__, column.values.tolist())
     if isinstance(column, Labels):

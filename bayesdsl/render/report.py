@@ -48,7 +48,7 @@ def _without_advice(block: Block) -> list[Block]:
     return [block._replace(parts=parts)] if any(part != "" for part in parts) else []
 
 
-def for_readers(answer: Answer) -> Answer:
+def _for_readers(answer: Answer) -> Answer:
     answer = copy(answer)
     answer.blocks = [each for block in [*answer.blocks, *answer.notes] for each in _without_advice(block)]
     answer.notes = []
@@ -103,7 +103,8 @@ class Report:
         while self._pending:  # Its script was not among the sources.
             left = len(self._pending)
             self._read(self._pending[0].span.source)
-            self.body += [self._pending.popleft()] if len(self._pending) == left else []
+            if len(self._pending) == left:
+                self.body.append(self._pending.popleft())
         headings = [each for each in self.body if isinstance(each, Passage) and each.is_heading]
         self.title = headings[0].text if headings else ""
         self.body = [each for each in self.body if not headings or each is not headings[0]]
@@ -150,7 +151,7 @@ class Report:
 class ReportFormat:
     """Answers are held back until the close, since the table of inputs comes first."""
 
-    def __init__(self, sources: Sequence[Source] = ()) -> None:
+    def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
         self._reported = 0
         self._answers: list[Written] = []
@@ -162,7 +163,7 @@ class ReportFormat:
         raise NotImplementedError
 
     def answer(self, answer: Answer) -> Iterator[str]:
-        self._answers.append(Written(answer.span, self.write_answer(for_readers(answer))))
+        self._answers.append(Written(answer.span, self.write_answer(_for_readers(answer))))
         yield from ()
 
     def closing(self) -> Iterator[str]:

@@ -64,9 +64,8 @@ def _forest(forest: Forest, terminal: Terminal) -> Iterator[str]:
     indent = "" if forest.as_bars else " " * 6
     axis = (indent + _tick(low) + _tick(high).rjust(columns - len(_tick(low)))).ljust(room)
     yield (" " * margin + axis * len(forest.panels)).rstrip()
-    yield (
-        " " * margin + "".join((indent + terminal.safe(x)[:columns].center(columns)).ljust(room) for x in forest.panels)
-    ).rstrip()
+    names = ((indent + terminal.safe(name)[:columns].center(columns)).ljust(room) for name in forest.panels)
+    yield (" " * margin + "".join(names)).rstrip()
 
 
 class _Canvas:
@@ -119,14 +118,14 @@ def _tick(value: float) -> str:
 
 def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
     canvas = _Canvas(chart, terminal)
-    legend = {}
+    shades, legend = _SHADES[terminal.unicode], {}
     seen = dict.fromkeys(Mark, 0)
-    for series in sorted(chart.series, key=lambda each: list(seen).index(each.mark)):
+    for series in sorted(chart.series, key=lambda each: list(Mark).index(each.mark)):
         number = seen[series.mark]
         seen[series.mark] += 1
         colour = _COLOURS[(number + seen[Mark.LINE] * (series.mark is Mark.POINTS)) % len(_COLOURS)]
         marker, colour = {
-            Mark.AREA: (_SHADES[terminal.unicode][number % 27], "note"),
+            Mark.AREA: (shades[number % len(shades)], "note"),
             Mark.REFERENCE: (".|"[number % 2], "note"),
             Mark.LINE: ("⠶" if canvas.is_fine else _MARKERS[number % len(_MARKERS)], colour),
             Mark.POINTS: (chr(ord("A") + number % 26), colour),
@@ -154,8 +153,6 @@ def _chart(chart: Chart, terminal: Terminal) -> Iterator[str]:
         if used and used + width_of(label) + 5 > terminal.width:
             yield line
             line, used = "", 0
-        line, used = (
-            f"{line}   {terminal.styled(marker, colour)} {label[: terminal.width - 5]}",
-            used + width_of(label) + 5,
-        )
+        line += f"   {terminal.styled(marker, colour)} {label[: terminal.width - 5]}"
+        used += width_of(label) + 5
     yield line

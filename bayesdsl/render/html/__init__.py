@@ -69,7 +69,7 @@ def style_sheet() -> str:
     return styles.ANSWERS
 
 
-def fragment(answer: Answer, most_rows: int | None = None) -> Iterator[str]:
+def _fragment(answer: Answer, most_rows: int | None = None) -> Iterator[str]:
     for block in [*answer.blocks, *answer.notes]:
         yield from _block(block, _Marked(answer.vocabulary), most_rows)
 
@@ -81,7 +81,7 @@ def _enclosed(lines: Iterable[str]) -> str:
 
 def answer_html(answer: Answer, most_rows: int | None = None) -> str:
     """One answer, without its statement, for whoever is at work on the script."""
-    return _enclosed(fragment(answer, most_rows))
+    return _enclosed(_fragment(answer, most_rows))
 
 
 def passage_html(passage: Passage) -> str:
@@ -109,7 +109,7 @@ class HtmlFormat(ReportFormat):
     """The scripts that were run close the page."""
 
     def write_answer(self, answer: Answer) -> str:
-        return "\n".join([f"<section>{_code(text_without_comments(answer.span))}", *fragment(answer), "</section>"])
+        return "\n".join([f"<section>{_code(text_without_comments(answer.span))}", *_fragment(answer), "</section>"])
 
     def write_report(self, report: Report, sources: Sequence[Source]) -> Iterator[str]:
         inliner = _Marked()
@@ -119,7 +119,8 @@ class HtmlFormat(ReportFormat):
         yield f'<title>{title}</title><style>{styles.PAGE}{styles.ANSWERS}</style></head><body class="bayesdsl">'
         yield f"<h1>{title}</h1>"
         yield from map(_part, report.preface)
-        yield from _block(inputs, inliner) if (inputs := report.inputs) else ()
+        if inputs := report.inputs:
+            yield from _block(inputs, inliner)
         yield from map(_part, report.body)
         yield "<h2>The script</h2>"
         yield from (_code(source.text.strip()) for source in sources)

@@ -68,7 +68,7 @@ class _Pen(NamedTuple):
 def _pens(chart: Chart) -> Iterator[_Pen]:
     is_a_map = chart.is_a_map
     areas, references, colours, lines, markers = (count() for _ in range(5))
-    colour, dashes = COLOURS[0], _DASHES[0]
+    colour = COLOURS[0]
     for series in chart.series:
         if series.mark is Mark.AREA:
             number = next(areas)
@@ -83,8 +83,7 @@ def _pens(chart: Chart) -> Iterator[_Pen]:
                 radius = 5 if len(series.points) == 1 else 3.2
                 yield _Pen(Mark.POINTS, colour, radius=radius, is_diamond=next(markers) % 2 == 1)
             else:
-                dashes = _DASHES[next(lines) % len(_DASHES)]
-                yield _Pen(Mark.LINE, colour, dashes=dashes)
+                yield _Pen(Mark.LINE, colour, dashes=_DASHES[next(lines) % len(_DASHES)])
 
 
 def _drawn(series: Series, pen: _Pen, across: Ruler, up: Ruler) -> Iterator[Shape]:
