@@ -39,7 +39,7 @@ DEPENDENT_TESTS = Limit(40, "tests under any_dependence")
 STAGES = Limit(100, "stages in a hurdle report or a tree")
 SUBGROUPS = Limit(10_000, "subgroups in a mixture")
 STUDIES = Limit(2_000, "studies in a review")
-GROUPS = Limit(100_000, "groups in by", "group by fewer columns, or by a comparison such as D.age >= 65")
+GROUPS = Limit(20_000, "groups in by", "group by fewer columns, or by a comparison such as D.age >= 65")
 COMPARED = Limit(30, "tests or scales in compare")
 SYMBOLIC_ROWS = Limit(500, "scores in cuts or bands, with ranges or unknowns", "band the scale first")
 PLANNED_TESTS = Limit(10, "tests in best")
@@ -80,6 +80,7 @@ DERIVED_OPERATIONS, DERIVED_STEPS, DERIVED_CASES = 600, 20, 12
 # How much is shown before the rest is summed up.
 TESTS_NAMED = 6
 STAGES_IN_WORDS, PLAN_IN_A_LINE = 4, 50
+PLANS_WRITTEN, LABEL_WRITTEN = 4_000, 400  # In characters.
 TIES_NAMED = NOTES_BY_ROW = 5
 PLACES_NAMED = 12
 COLUMNS_NAMED = 12

@@ -91,4 +91,5 @@ class Execution(Question):
         return [with_notes(result, self.provenance.traces)]
 
 
-Handlers = Mapping[StatementKind, Callable[[Execution], Answer | list[Answer] | None]]
+Handler = Callable[[Execution], Answer | list[Answer] | None]
+Handlers = Mapping[StatementKind, Handler]

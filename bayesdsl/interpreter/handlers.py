@@ -1,13 +1,9 @@
 """The handler of each kind of statement. Each is imported when it is first needed, since start-up is most of a run."""
 
-from collections.abc import Callable
 from typing import assert_never
 
-from bayesdsl.answers import Answer
-from bayesdsl.interpreter.execution import Execution
+from bayesdsl.interpreter.execution import Handler
 from bayesdsl.syntax.ast import StatementKind as Kind
-
-Handler = Callable[[Execution], Answer | list[Answer] | None]
 
 
 def handler_of(kind: Kind) -> Handler:

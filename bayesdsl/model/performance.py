@@ -202,8 +202,19 @@ class Performance:
 
     @property
     def strategy(self) -> Strategy:
-        """For its shape and its names, which are the same in every subgroup."""
+        """For its shape and its names. In a mixture, only what `has_one_wording` may be put in words."""
         return self.strata[0].strategy
+
+    @property
+    def has_one_wording(self) -> bool:
+        from bayesdsl.model.plans.wording import as_language
+
+        return len(self.strata) == 1 or len({as_language(each.strategy) for each in self.strata}) == 1
+
+    def check_one_wording(self) -> None:
+        if not self.has_one_wording:
+            hint = f"ask about one, with: in {self.strata[0].subgroup.names[0]}; evaluate adds them up"
+            raise BayesError(f"the stages of {self.name} differ between the subgroups", hint)
 
     @property
     def other_actions(self) -> list[Action]:

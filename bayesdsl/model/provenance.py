@@ -38,7 +38,7 @@ class Note(Assumption):
 
 
 class Given(Assumption):
-    """The value of P or N, and the name of the population that gave it, if it has one."""
+    """The value of P, N or a population's setting, and the name of the population that gave it, if it has one."""
 
     def __init__(self, name: str, value: Number, population: str) -> None:
         self.name = name
@@ -60,7 +60,7 @@ class Counted(Assumption):
 class Chosen(Assumption):
     """A cut or a plan was chosen `among` so many, on the counts. If those were rows, they were these `people`."""
 
-    def __init__(self, among: int, people: frozenset[SomePeople] = frozenset()) -> None:
+    def __init__(self, among: int, people: frozenset[SomePeople]) -> None:
         self.among = among
         self.people = people
 

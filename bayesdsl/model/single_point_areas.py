@@ -4,7 +4,6 @@ import math
 from types import ModuleType
 from typing import Any
 
-from bayesdsl.symbolic.bisection import boundaries
 from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Function, Number, absolute, because, divide, maximum, minimum
 from bayesdsl.symbolic.functions import log, phi, z
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Real, Scalar
@@ -73,10 +72,14 @@ class _PowerDPrime(Function):
     def of_array(self, x: Any) -> Any:
         import numpy
 
-        reach = 40.0 + 0 * numpy.sign(x)
-        half = boundaries(
-            lambda middle: phi.log_of_array(middle) > x * phi.log_of_array(-middle), reach, -reach, numpy.where
-        )
+        # By Newton's method, on an equation that is nearly straight in half of d'.
+        target = numpy.log(numpy.clip(x, 1e-300, 1e300))
+        half = -numpy.sign(target) * numpy.minimum(abs(target) / 2.3, numpy.sqrt(2 * abs(target)))
+        for _ in range(8):
+            below, above = phi.log_of_array(half), phi.log_of_array(-half)
+            density = -(half**2) / 2 - math.log(math.tau) / 2
+            slope = numpy.exp(density - below) / below + numpy.exp(density - above) / above
+            half = half - (numpy.log(below / above) - target) / slope
         return numpy.where(x == 0, numpy.inf, numpy.where(x == numpy.inf, -numpy.inf, 2 * half))
 
     def slope(self, x: Number) -> Number:

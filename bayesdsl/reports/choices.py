@@ -1,10 +1,13 @@
 """Which plan or cut is cheapest over which range of base rates."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from typing import cast
 
-from bayesdsl.answers import Amount, Answer, AnswerKind, Inline, Table, lead, say
-from bayesdsl.model.plans.strategies import Strategy
-from bayesdsl.model.plans.wording import as_language
+from bayesdsl import limits
+from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Inline, Table, lead, say
+from bayesdsl.model.plans.strategies import Strategy, stages_of
+from bayesdsl.model.plans.wording import as_language, given_in_words
 from bayesdsl.model.population import CALL_POSITIVE, CALLS, Costs
 from bayesdsl.reports.phrases import settled
 from bayesdsl.symbolic.formula import Number, compare
@@ -22,15 +25,28 @@ def choice_in_words(strategy: Strategy) -> str:
     return f"no test: call {'everyone' if strategy == CALL_POSITIVE else 'no one'} positive"
 
 
+def _by_first_test(pieces: Sequence[tuple[Number, Number, Strategy]]) -> list[list[Inline]]:
+    def opening(plan: Strategy) -> str:
+        return f"start with {given_in_words(stages_of(plan)[0].step)}" if stages_of(plan) else choice_in_words(plan)
+
+    runs = ((words, list(run)) for words, run in groupby(pieces, key=lambda piece: opening(piece[2])))
+    return [
+        [Amount(run[0][0]), Amount(run[-1][1]), f"{len(run)} plans that {words}" if len(run) > 1 else words]
+        for words, run in runs
+    ]
+
+
 def pieces_report(
     kind: AnswerKind, heading: str, pieces: Sequence[tuple[Number, Number, Strategy]], opening: Sequence[Inline]
 ) -> Answer:
     rows: list[list[Inline]] = [
         [Amount(start, exact=True), Amount(end, exact=True), choice_in_words(each)] for start, end, each in pieces
     ]
+    closing = say("Where two ranges meet, both do equally well.")
+    if kind is AnswerKind.PLANS and sum(len(cast(str, row[-1])) for row in rows) > limits.PLANS_WRITTEN:
+        rows, heading = _by_first_test(pieces), "Cheapest plans"
+        closing = say("They are too long to list. ", Advice("To see one, give P a number; JSON has them all."))
     key = "plan" if kind is AnswerKind.PLANS else "cut"
     facts = [{"lower": start, "upper": end, key: as_language(each)} for start, end, each in pieces]
     table = Table(kind.value, ["From P", "To P", heading], rows)
-    return Answer(
-        kind, [lead(*opening), table, say("Where two ranges meet, both do equally well.")], {kind.value: facts}
-    )
+    return Answer(kind, [lead(*opening), table, closing], {kind.value: facts})

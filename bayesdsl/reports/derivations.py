@@ -22,7 +22,7 @@ _FROM_THE_PEOPLE = "Start from the people. Each of these shares is the size of a
 
 def _rates(use: Performance) -> Iterator[Step]:
     joint = use.strata[0].joint
-    if len(joint.tests) < 2 or use.subgroup_count > 1:
+    if len(joint.tests) < 2 or use.subgroup_count > 1 or use.situation.free_events:
         return
     labels = [each.results[0].label for each in joint.tests]
     names = listed(labels) if len(set(labels)) == len(labels) else "the results"

@@ -61,8 +61,9 @@ def _without_fractions(block: Block) -> Block:
     """Beside counts, a fraction in lowest terms would be taken for them."""
 
     def bare(part: Inline) -> Inline:
-        is_rate = isinstance(part, Amount) or (isinstance(part, Stretch) and part.style is not PLAIN)
-        return part._replace(exact=False) if is_rate and isinstance(part, Amount | Stretch) else part
+        if isinstance(part, Amount) or (isinstance(part, Stretch) and part.style is not PLAIN):
+            return part._replace(exact=False)
+        return part
 
     if isinstance(block, Table) and isinstance(block.rows, list):
         return block._replace(rows=[[cell and bare(cell) for cell in row] for row in block.rows])

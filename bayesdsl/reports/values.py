@@ -70,6 +70,7 @@ def value_report(value: Shown, label: str, provenance: Provenance) -> Answer:
 
 
 def _labelled(label: str, sign: str, *parts: Inline) -> Paragraph:
+    label = label if len(label) <= limits.LABEL_WRITTEN else f"{label[:60]} ..."
     return lead(*([label, sign] if label else []), *parts)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from tests.support import ask, value, words
+from tests.support import ask, error, value, words
 
 
 def table(*rows, names="y a b n"):
@@ -124,3 +124,90 @@ def test_versions_of_one_thing_are_named_apart():
     groups = "population a: P=.1 N=1 T.p2=3 of 20; population b: P=.2 N=1 T.p2=4 of 50; population mix=[a, b]"
     found = ask(f"test T: p1=.9 p2=.1; {groups}; influence ppv(T)").to_json()["inputs"]
     assert {each["name"] for each in found} == {"a.T.p2", "b.T.p2"}
+
+
+def test_best_charges_only_those_who_take_a_test_up():
+    script = "test F: p1=.79 p2=.06 cost=20; costs fp=300 fn=10000; population P=.006; "
+    missed, alarms = F(6, 1000) * (1 - F(65, 100) * F(79, 100)), F(994, 1000) * F(65, 100) * F(6, 100)
+    assert ask(script + "best uptake(65%) then F")["expected_cost"] == 13 + 10_000 * missed + 300 * alarms
+    assert "shares that or its test" in error(script + "best uptake(.5) then F, F").message
+
+
+def test_one_of_a_pair_is_drawn_from_the_same_table_as_a_plan_of_both():
+    script = "test T: p1=45 of 50, p2=20 of 200; test U: p1=40 of 50, p2=10 of 200; dependence T, U: cov1=.06 cov2=.025"
+    found = value(script + '; ci(p1(T else U) - p1(T), method="wilson")')
+    assert [found.lower, found.upper] == pytest.approx(proportion_confint(1, 50, method="wilson"))
+    assert value(script + "; chance(p1(T then U) > p1(U))") < 0.0001
+    assert value(script + "; ci(p1(T))") == value("ci(45 of 50)")
+
+
+BY_AGE = """test T: p1=.8 p2=.05; test U: p1=.7 p2=.1; test V: p1=.6 p2=.2; let c = 1; let u = .5; let k = 2
+scale S: positives=normal(2, 1) negatives=normal(0, 1)
+population young: P=.02 c=2 u=.3 k=3; population old: P=.1 c=.5 u=.9 U.p1=.5
+population all: mix=[young, old] shares=[.5, .5]
+"""
+
+
+def test_a_mixture_is_not_described_by_its_first_subgroup():
+    said = words(BY_AGE + "hurdle S >= c then T")
+    assert "S >= c alone" in said and "S >= 2" not in said
+    assert "a share u go on" in words(BY_AGE + "evaluate uptake(u) then T")
+    assert "differ between the subgroups" in error(BY_AGE + "hurdle at_least(k, T, U, V)").message
+
+
+def test_any_dependence_in_subgroups_that_differ_in_one_test():
+    found = value(BY_AGE + "any_dependence(p1(T then U))")
+    assert [found.lower, found.upper] == [F(2 * 5 + 10 * 3, 120), F(2 * 7 + 10 * 5, 120)]
+
+
+SPLIT = table(
+    *[("train", 1, 1, 45), ("train", 1, 0, 5), ("train", 0, 1, 2), ("train", 0, 0, 98)],
+    *[("test", 1, 1, 10), ("test", 1, 0, 30), ("test", 0, 1, 30), ("test", 0, 0, 50)],
+    names="split y a n",
+)
+
+
+def test_what_is_chosen_on_some_rows_is_never_scored_on_them_under_the_name_of_others():
+    script = VERIFIED + 'population P=.2; let X = best D.a >= 1 among D.split == "train"; '
+    assert value(script + 'p1(X) among D.split == "test"', rows=SPLIT) == F(10, 40)
+    quota = VERIFIED + 'let X = top(D.a, .2) among D.split == "train"; p1(X) among D.split == "test"'
+    assert "an inner among takes its place" in error(quota, rows=SPLIT).message
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        "youden(D.a >= (argmax youden(D.a >= e) for e) then D.b >= c) for c",
+        "ppv(select(band(D.a, [3, 2, 1]), r)) for r in [.1, .2]",
+    ],
+)
+def test_validate_refuses_a_choice_that_the_people_left_out_would_make(search):
+    assert "another choice" in error(VERIFIED + f"validate maximize {search}", rows=PARTLY).message
+
+
+def test_bands_do_not_hide_who_was_tested_more_often():
+    assert "is undefined" in words(VERIFIED + "p1(band(D.a, [2, -inf]) >= 2 then D.b >= 1)", rows=PARTLY)
+    assert value(VERIFIED + "p1(band(D.a, [3, -inf]) >= 3 then D.b >= 1)", rows=PARTLY) == F(45, 100)
+
+
+def test_levels_on_a_reversed_scale():
+    script = 'scale L: levels=["a", "b", "c"] positives=[1, 2, 3] negatives=[3, 2, 1]; '
+    assert value(script + 'p1(retest(-L) >= "b")') == F(1, 2)
+    assert "a number is needed" in error(script + 'scale M: score=-L; p1(M >= "b")').message
+
+
+def test_partial_areas_of_a_scale_given_by_its_validity():
+    script = "population P=.3; scale S: validity={}; "
+    assert value(script.format(0) + "auc(S, max_p2=.2)") == pytest.approx(0.02, abs=1e-6)
+    high, low, whole = value(script.format(0.5) + "[auc(S, max_p2=.2), auc(-S, max_p2=.8), auc(S)]")
+    assert high + 0.8 - low == pytest.approx(whole, abs=1e-6)
+
+
+def test_a_sample_of_no_one_has_no_share_of_positives():
+    assert "is undefined" in words("test V: tp=0 fn=0 fp=0 tn=0; sample_P(V)")
+
+
+def test_many_long_plans_are_summed_up_by_their_first_tests():
+    tests = "".join(f"test T{n}: p1=.{90 - 3 * n} p2=.{10 + 4 * n} cost={7 - n}; " for n in range(6))
+    answer = ask(tests + "costs fp=200 fn=900; best T0, T1, T2, T3, T4, T5")
+    assert len(repr(answer).splitlines()) < 30 < len(answer.to_json()["plans"])

@@ -80,7 +80,8 @@ def mean(call: Invocation, *values: Value) -> Number:
 
 
 def deviation(call: Invocation, *values: Value) -> Number:
-    numbers, centre = _summarised(call, values), mean(call, *values)
+    numbers = _summarised(call, values)
+    centre = divide(total(numbers), ONE * len(numbers))
     if any(map(is_infinite, numbers)):
         return Undefined("the list holds an infinite number")
     squares = total((each - centre) * (each - centre) for each in numbers)

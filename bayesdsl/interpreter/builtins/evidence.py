@@ -78,9 +78,9 @@ def _is_within_sampling_error(call: Invocation, end: Fraction) -> bool:
     return lower <= 0 <= upper
 
 
-def studies_in(call: Invocation, place: int = 0) -> tuple[Sequence[str], "Studies"]:
+def studies_in(call: Invocation) -> tuple[Sequence[str], "Studies"]:
     """Their labels, and their counts."""
-    node, scope = call.node.arguments[place], call.scope.counting
+    node, scope = call.node.arguments[0], call.scope.counting
     with scope.provenance.apart():
         tests = [TEST.check(each, node.span) for each in scope.evaluate(node, LIST).values]
         uses = [Performance(test, ScopedSituation(scope)) for test in tests]

@@ -8,7 +8,7 @@ from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.scope import Differs
 from bayesdsl.interpreter.scopes.values import Items, plain_number
 from bayesdsl.model.plans.strategies import Check, Test
-from bayesdsl.model.scales.scale import NoInterval, Normal, Scale, direction_warning
+from bayesdsl.model.scales.scale import NoInterval, Normal, Scale, note_direction
 from bayesdsl.symbolic.formula import REALS, UNIT, Number
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def area(call: Invocation, scale: Scale) -> Number:
-    call.scope.provenance.note(direction_warning(scale, call.situation).strip())
+    note_direction(scale, call.situation)
     if "max_p2" not in call.options:
         return scale.area(call.situation)
     limit = checks.named_within(call.scope, call.options.given["max_p2"].value, "max_p2", UNIT)
@@ -79,7 +79,7 @@ def fit_binormal(call: Invocation, scale: Scale) -> Scale:
 def average_precision(call: Invocation, scale: Scale) -> Number:
     from bayesdsl.model.scales import precision
 
-    call.scope.provenance.note(direction_warning(scale, call.situation).strip())
+    note_direction(scale, call.situation)
     return precision.average_precision(scale, call.situation)
 
 

@@ -22,6 +22,8 @@ from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.symbolic.formula import NON_NEGATIVE, Number, because, divide, total
 from bayesdsl.symbolic.scalars import INF
+from bayesdsl.syntax.ast import text_of
+from bayesdsl.syntax.resolver import mentions
 
 
 def measured(measure: Measure, call: Invocation, subject: Test | Number) -> Value:
@@ -58,7 +60,9 @@ def price(call: Invocation, test: Test) -> Number:
 
 def uptake(call: Invocation, share: Number) -> Test:
     share, place = call.share(share, "an uptake", 0), (*call.scope.call_sites, call.node.span)
-    return Test.of_result(Result(Uptake(place, (share, share)), None, call.text))
+    draw, node = Uptake(place, (share, share)), call.node.arguments[0]
+    draw.share_name = text_of(node) if call.scope.mode.subgroup and any(mentions(node)) else ""
+    return Test.of_result(Result(draw, None, call.text))
 
 
 def share_ending_in(call: Invocation, test: Test, end: Test) -> Number:

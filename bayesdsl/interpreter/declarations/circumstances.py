@@ -11,7 +11,7 @@ from bayesdsl.interpreter.scopes.fields import FIELDS, Fields, main_name
 from bayesdsl.interpreter.scopes.overrides import Target, population_named, target_of, value_for
 from bayesdsl.interpreter.scopes.populations import PopulationFields, Setting, subgroups_of
 from bayesdsl.interpreter.scopes.scope import Scope
-from bayesdsl.interpreter.scopes.situation import ScopedSituation, check_costs, dependence_of, quantity_of
+from bayesdsl.interpreter.scopes.situation import ScopedSituation, costs_in, dependence_of, quantity_of
 from bayesdsl.model.measures import SHARE
 from bayesdsl.model.plans.events import results_in
 from bayesdsl.model.population import BASE_RATE
@@ -92,7 +92,7 @@ def use(execution: Execution) -> None:
 def costs(execution: Execution) -> None:
     definition = definition_of(execution, Declared.COSTS, "costs")
     execution.environment.put_in_force(execution.environment.in_force._replace(costs=definition))
-    check_costs(execution.root)
+    costs_in(execution.root)
 
 
 def dependence(execution: Execution) -> None:

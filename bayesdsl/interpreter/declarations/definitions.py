@@ -37,14 +37,10 @@ def define(
     is_again = name.name in environment.names
     environment.define(name.name, definition)
     if kind is not Declared.FUNCTION:
-        check_definition(definition, execution.root)
+        value_of(definition, execution.root)
     for each in environment.in_force.dependences if is_again else ():
         if name.name in (member.name for member in each.written.names):
             check_dependence(each, execution.root)
-
-
-def check_definition(definition: Definition, scope: Scope) -> None:
-    value_of(definition, scope)
 
 
 def check_dependence(definition: Definition, scope: Scope) -> None:

@@ -1,4 +1,4 @@
-"""Statements that give a name to a value: `test`, `scale`, `data`, `let` and `unknown`."""
+"""Statements that give a name to a value: `test`, `scale`, `data`, `action`, `let` and `unknown`."""
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer, phrase

@@ -230,8 +230,9 @@ def _attribute(node: Attribute, scope: Scope) -> Value:
     if inside := in_a_population(node, scope):
         return evaluate(inside[1], scope.within(inside[0]))
     definition = scope.environment.names.get(owner.name) if isinstance(owner, Name) else None
-    if definition and definition.kind is Declared.ACTION and node.attribute.name in ("positives", "negatives"):
-        return ScopedSituation(scope).costs.loss(Action(definition.name), int(node.attribute.name == "negatives"))
+    word = node.attribute.name.casefold()
+    if definition and definition.kind is Declared.ACTION and word in ("positives", "negatives"):
+        return ScopedSituation(scope).costs.loss(Action(definition.name), int(word == "negatives"))
     value = evaluate(owner, scope)
     if isinstance(value, DataSet):
         return value.scale_named(node.attribute.name, text_of(node), scope.view)

@@ -23,7 +23,16 @@ from bayesdsl.interpreter.scopes.values import (
     whole_number,
 )
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE
-from bayesdsl.model.plans.strategies import Strategy, Test, branch, check_distinct, negation, vote
+from bayesdsl.model.plans.strategies import (
+    Check,
+    Strategy,
+    Test,
+    branch,
+    called_positive,
+    check_distinct,
+    negation,
+    vote,
+)
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import as_observed
@@ -45,6 +54,7 @@ from bayesdsl.symbolic.formula import (
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import ZERO, Undefined
 from bayesdsl.syntax.ast import Attribute, Call, Chain, Expression, Literal, text_of
+from bayesdsl.syntax.resolver import mentions
 
 Values = Sequence[Value]
 
@@ -81,7 +91,17 @@ def _range(node: Chain, values: Values, scope: Scope) -> Number:
     return lower if lower == upper else symbol_of(Ranged, name, Domain(lower, upper), node.span)
 
 
-def _cut(scale: Scale, relation: Relation, value: Value, span: Span, scope: Scope) -> Strategy:
+def _cut(scale: Scale, relation: Relation, value: Value, node: Expression, scope: Scope) -> Strategy:
+    """In a subgroup a cut goes by its name, since another subgroup may give that another value."""
+    found = _cut_at(scale, relation, value, node.span, scope)
+    if not scope.mode.subgroup or not any(mentions(node)) or not isinstance(found, Check):
+        return found
+    failing = formula.RELATION_FOR[formula.ANY_SIGN - formula.RELATIONS[relation]]
+    labels = (f"{scale.name} {each} {text_of(node)}" for each in (relation, failing))
+    return Check(called_positive(found), next(labels), next(labels), subject=found.subject)
+
+
+def _cut_at(scale: Scale, relation: Relation, value: Value, span: Span, scope: Scope) -> Strategy:
     value = str(value) if isinstance(value, bool) else value
     if isinstance(value, str) and scale.levels:
         return scale.cut(relation, scale.score_of(value))
@@ -117,9 +137,9 @@ def _comparison(node: Chain, values: Values, scope: Scope) -> Value:
 
             cuts.append(computed_scale(f"{a.name} - {b.name}", "-", [a, b]).cut(relation, ZERO))
         elif isinstance(a, Scale):
-            cuts.append(_cut(a, relation, b, right.span, scope))
+            cuts.append(_cut(a, relation, b, right, scope))
         elif isinstance(b, Scale):
-            cuts.append(_cut(b, formula.turned(relation), a, left.span, scope))
+            cuts.append(_cut(b, formula.turned(relation), a, left, scope))
         elif any(isinstance(value, Scale) for value in values):
             raise BayesError("each comparison in a cut must involve the scale", "as in 200 <= G < 300")
         elif (

@@ -196,7 +196,7 @@ def _solving(execution: Execution) -> tuple[list[Step], str]:
     if sheet.value is not variable:
         slope = derivation.slope_of(cast(Number, sheet.value), variable)
         sheet.steps.append(Step(f"Find its slope in {variable.name}, up to a positive constant.", slope, "the slope"))
-        sheet.subject, sheet.numbers = "", {}
+        sheet.subject = ""
         sheet.add("It rises where the slope is above 0.", compare(">", slope, ZERO))
         sheet.solve_for(variable)
     if where:

@@ -1,4 +1,4 @@
-"""`solve`, `maximize` and `minimize`."""
+"""`solve`, `maximize`, `minimize`, `argmax` and `argmin`."""
 
 from bayesdsl.answers import Answer
 from bayesdsl.interpreter.execution import Execution, Handlers

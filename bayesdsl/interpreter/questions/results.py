@@ -40,6 +40,7 @@ _PLACES = (StatementKind.ARGMAX, StatementKind.ARGMIN)
 
 
 def value_of_query(query: Statement, scope: Scope) -> Value:
+    outer = scope
     if query.overrides.among and scope.mode.rows:
         from bayesdsl.interpreter.scopes.selection import pinned
 
@@ -47,20 +48,21 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
     if query.overrides.by:
         from bayesdsl.interpreter.scopes.selection import grouped
 
-        return grouped(scope, query.overrides, lambda inner, rest: _value(query._replace(overrides=rest), inner))
+        return grouped(scope, query.overrides, lambda inner, rest: _value(query._replace(overrides=rest), inner, inner))
     with scope.provenance.watched() as traces:
-        value = _value(query, scope)
-    if traces.of(Chosen) and any(each.groups and RowsRead(each.sample.root) in traces for each in scope.mode.rows):
+        value = _value(query, scope, outer)
+    parts = [*(each.sample for each in scope.mode.rows if each.groups), *scope.cohorts]
+    if traces.of(Chosen) and any(RowsRead(each) in traces for each in parts):
         scope.provenance.note("A cut or plan in this is chosen afresh on just these rows.")
-        scope.provenance.leave(Advice("To keep one for them all, ask for it, and then name it with: let cut = ans"))
+        scope.provenance.leave(Advice("To keep one, write it out, or end its query with an among of its own."))
     return value
 
 
-def _value(query: Statement, scope: Scope) -> Value:
+def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
     scope = scope.in_mode(scope.mode._replace(lettered=False))
     with scope.provenance.apart() as traces:
         question = Question(scope, query)
-        value = _best_plan(question) if query.kind is StatementKind.BEST else _solved(question)
+        value = _best_plan(question, used_in) if query.kind is StatementKind.BEST else _solved(question)
         question.check_effect()
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
         is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
@@ -80,12 +82,14 @@ def _note_choice(question: Question, among: int) -> None:
         question.provenance.leave(Chosen(among, people))
 
 
-def _best_plan(question: Question) -> Test:
+def _best_plan(question: Question, used_in: Scope) -> Test:
+    """Like a cut, it is chosen on the query's own rows, and then given to those where it is used."""
     offers, situation = offers_in(question, _as_observed(question.scope)).seen(AS_ASKED)
     planner = Planner(offers, situation)
     need_numbers("best, as a value,", *planner.inputs)
     _note_choice(question, math.prod(len(each.cuts) + 1 for each in offers))
-    return test_of(planner.cheapest(), offers_in(question, question.scope).seen(AS_ASKED)[0])
+    there = question.scope._replace(mode=question.scope.mode._replace(rows=used_in.mode.rows), results={})
+    return test_of(planner.cheapest(), offers_in(question, there).seen(AS_ASKED)[0])
 
 
 def _solved(question: Question) -> Value:

@@ -10,7 +10,7 @@ from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.scopes.scope import CallStack
-from bayesdsl.model.provenance import Provenance
+from bayesdsl.model.provenance import Chosen, Provenance
 from bayesdsl.model.samples import parts
 from bayesdsl.model.samples.columns import Sample
 from bayesdsl.model.scales.gaps import Entry
@@ -31,6 +31,11 @@ def resampled_samples(problem: Problem) -> list[Sample]:
         raise BayesError("validate resamples people, and weights and proportions do not count them")
     if len({each.root for each in samples}) < len(samples):
         raise BayesError("validate resamples one set of rows", "put among at the end of the query")
+    if any(each.people for each in problem.question.provenance.traces.of(Chosen)):
+        raise BayesError(
+            "this holds another choice that is made on the rows, which would flatter the people left out",
+            "search for both cuts at once, as in: for a, b; or write the other choice out; for select, use top",
+        )
     return samples
 
 

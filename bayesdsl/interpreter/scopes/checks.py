@@ -68,8 +68,7 @@ def within(scope: Scope, value: Number, domain: Domain, what: str, span: Span, f
     if type(value) is Fraction and domain.holds(value):
         return value
     if isinstance(observed := as_observed(value), Undefined):
-        value = observed
-        raise BayesError(f"{what} is undefined: {value.reason}", span=span)
+        raise BayesError(f"{what} is undefined: {observed.reason}", span=span)
     if finite and is_infinite(value):
         raise BayesError(f"{what} must be finite", span=span)
     if isinstance(value, Symbol) and all(map(domain.holds, value.domain)):

@@ -109,7 +109,7 @@ FIELDS = {
         FieldSpec("npv", "least predictive value of ruling out"),
     ],
     StatementKind.VALIDATE: [
-        FieldSpec("resamples", "how many; 2000 if left out"),
+        FieldSpec("resamples", "how many; if left out, 2000 for one cut and 200 for any other search"),
         FieldSpec("seed", "the random seed; 1 if left out"),
     ],
 }

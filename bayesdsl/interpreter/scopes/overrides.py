@@ -150,7 +150,7 @@ class AppliedOverrides:
 
         self._values: dict[Slot, tuple[Target, Deferred]] = {}
         self._population = overrides.population
-        self._files: Mapping[Sample, Span] = {}
+        self._parts: Mapping[Sample, Span] = {}
         if overrides.by:
             raise BayesError(
                 "this cannot be given for several groups at once", "ask about each with among", overrides.by[0].span
@@ -158,7 +158,7 @@ class AppliedOverrides:
         if overrides.among:
             from bayesdsl.interpreter.scopes.selection import kept
 
-            narrow, self._files = kept(with_variable(outer), overrides.among)
+            narrow, self._parts = kept(with_variable(outer), overrides.among)
             outer = reduce(Scope.on_rows, narrow.mode.rows, outer)
         scope = with_variable(outer.within(population_named(self._population, outer)) if self._population else outer)
         for field in overrides.values:
@@ -172,7 +172,7 @@ class AppliedOverrides:
         self.scope = scope.overriding(changed) if changed else scope
 
     def check_rows_read(self, traces: Traces) -> None:
-        check_rows_read(self._files, traces)
+        check_rows_read(self._parts, traces)
 
     def check_effect(self, result_is_a_test: bool = False) -> None:
         provenance = self.scope.provenance

@@ -34,6 +34,7 @@ class Mode(NamedTuple):
     planned: tuple[Fraction, ...] = ()  # How many of each class a study would count each test on.
     subgroup: Subgroups = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole,
     is_alone: bool = False  # unless it stands alone, as it does for the fields of a test or a population.
+    is_in_a_dependence: bool = False  # Then the rates that it is made from are each drawn by themselves.
     rows: frozenset["Selection"] = frozenset()  # The part of each file that `among` and `by` have kept.
 
 
@@ -65,14 +66,17 @@ class Differs(Trace):
 
 
 class RowsRead(Trace):
-    def __init__(self, file: "Sample") -> None:
-        self.file = file
+    def __init__(self, part: "Sample") -> None:
+        self.part = part
 
 
-def check_rows_read(files: Mapping["Sample", Span], traces: Traces) -> None:
-    for file, span in files.items():
-        if RowsRead(file) not in traces:
-            raise NoEffect(f"{span.text} has no effect here, as nothing else is asked of its rows", "remove it", span)
+def check_rows_read(parts: Mapping["Sample", Span], traces: Traces) -> None:
+    for part, span in parts.items():
+        if RowsRead(part) in traces or any(each.part.is_within(part) for each in traces.of(RowsRead)):
+            continue
+        if any(each.part.root is part.root for each in traces.of(RowsRead)):
+            raise NoEffect(f"{span.text} has no effect here, as an inner among takes its place", "remove one", span)
+        raise NoEffect(f"{span.text} has no effect here, as nothing else is asked of its rows", "remove it", span)
 
 
 class Recipe(Pending):
@@ -86,6 +90,7 @@ class CallStack:
     def __init__(self) -> None:
         self.active: list[tuple[str, object]] = []
         self.calls = 0
+        self.subgroups = 1  # Each has the whole allowance of calls.
         self.lone_answers: set[Span] = set()
 
 
@@ -162,7 +167,9 @@ class Scope(NamedTuple):
         if not (mixture := self.current_population) or not fields_of(mixture).parts:
             return {}
         populations = self.environment.in_force.populations
-        return self.remembered(subgroups_of, lambda: subgroups_of(mixture, populations), self.results)
+        found = self.remembered(subgroups_of, lambda: subgroups_of(mixture, populations), self.results)
+        self.stack.subgroups = max(self.stack.subgroups, len(found))
+        return found
 
     @property
     def members(self) -> Sequence["Scope"]:
@@ -202,8 +209,8 @@ class Scope(NamedTuple):
         return self._replace(mode=self.mode._replace(rows=rows), results={})
 
     def view(self, file: "Sample") -> Callable[["Column"], "Column"]:
-        self.provenance.leave(RowsRead(file))
         part = selection.sample if (selection := self.selection_of(file)) else file
+        self.provenance.leave(RowsRead(part))
         cohort = self.cohorts.get(part)
         return (lambda column: cohort.own(part.own(column))) if cohort else part.own
 
@@ -290,7 +297,7 @@ class Scope(NamedTuple):
                 f"circular definition: {circle}", "a name stands for its definition, so give the new value a new name"
             )
         self.stack.calls += 1
-        limits.DEFINITION_USES.check(self.stack.calls)
+        limits.DEFINITION_USES.check(self.stack.calls / self.stack.subgroups)
         active.append(entry)
         try:
             return work_out(self._replace(locals=names or {}, call_sites=call_sites, ans=definition.ans))

@@ -82,11 +82,12 @@ def pinned(scope: Scope, conditions: Sequence[Expression]) -> Scope:
 
 
 def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sample, Span]]:
-    """The scope with only the rows that meet the conditions, and a condition on each file that they are about."""
+    """The scope with only the rows that meet the conditions, and for each part of a file that it keeps, one of them."""
     picks = [(node, _grouping(node, scope, TEST)) for node in chain(*map(_conjuncts, conditions))]
     # As with `at`, an inner value of a column takes the place of an outer one.
     scope = _freed(scope, [each for _, each in picks if each.is_by_value], lambda outer: outer.is_by_value)
     files = {grouping.sample: node.span for node, grouping in picks}
+    parts = {}
     for file, span in files.items():
         own = [(node, grouping) for node, grouping in picks if grouping.sample is file]
         rows = before = _rows(scope, file)
@@ -98,8 +99,8 @@ def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sa
             where = "" if before.sample is file else "in the rows that an outer among or by has kept "
             raise BayesError(f"no one {where}has {words}", span=span)
         scope.provenance.note(f"Among the {rows.sample.size:,} of {before.sample.size:,} people with {words}.")
-        scope = scope.on_rows(rows)
-    return scope, files
+        scope, parts[rows.sample] = scope.on_rows(rows), span
+    return scope, parts
 
 
 def _groups(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Selection]]:
@@ -122,16 +123,16 @@ def for_each_group(
     outer: Scope, overrides: Overrides, work: Callable[[Scope, Overrides], Found]
 ) -> tuple[list[str], list[Found | Failed]]:
     """Each group's label, and what the work gives in its scope under the other overrides."""
-    scope, files = kept(outer, overrides.among)
+    scope, parts = kept(outer, overrides.among)
     groups, rest = _groups(scope, overrides.by), overrides._replace(among=(), by=())
-    files[groups[0][1].sample.root] = overrides.by[0].span
+    others = {part: span for part, span in parts.items() if part.root is not groups[0][1].sample.root}
     notes: dict[Note, list[str]] = {}
 
     def in_group(group: tuple[str, Selection]) -> Found:
         scope.stack.calls = 0  # Each group has the whole allowance.
         with scope.provenance.apart() as traces:
             found = work(scope.on_rows(group[1]), rest)
-        check_rows_read(files, traces)
+        check_rows_read(others | {group[1].sample: overrides.by[0].span}, traces)
         for trace in traces:
             if isinstance(trace, Note) and not isinstance(trace, Advice):
                 notes.setdefault(trace, []).append(group[0])

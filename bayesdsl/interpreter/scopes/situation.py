@@ -163,13 +163,12 @@ def costs_in(scope: Scope) -> Costs:
     return costs
 
 
-def check_costs(scope: Scope) -> None:
-    costs_in(scope)
-
-
 def dependence_of(scope: Scope, definition: Definition) -> Dependence:
     def work_out(inner: Scope) -> Dependence:
-        statement = definition.written
+        statement, inner = (
+            definition.written,
+            inner.in_mode(inner.mode._replace(is_in_a_dependence=inner.mode.sampling)),
+        )
         fields, members = Fields.of(statement, inner), [inner.evaluate(name, TEST) for name in statement.names]
         if "correlation" in fields:
             fields.only(["correlation"], "beside a correlation")
@@ -270,7 +269,8 @@ class ScopedSituation:
 
     @cached_property
     def dependences(self) -> list[Dependence]:
-        return [dependence_of(self.scope, each) for each in self.scope.environment.in_force.dependences]
+        declared = () if self.scope.mode.is_in_a_dependence else self.scope.environment.in_force.dependences
+        return [dependence_of(self.scope, each) for each in declared]
 
     @property
     def sampling(self) -> bool:

@@ -18,12 +18,13 @@ from bayesdsl.errors import BayesError
 from bayesdsl.model.decisions.envelope import Exact, Option
 from bayesdsl.model.decisions.states import Group, Money, Move
 from bayesdsl.model.performance import Performance, Stratum
-from bayesdsl.model.plans.events import Result, every, opposite
+from bayesdsl.model.plans.events import every, opposite, results_in
 from bayesdsl.model.plans.joint import Joint
 from bayesdsl.model.plans.situation import Situation, Subgroup
 from bayesdsl.model.plans.strategies import (
     Branch,
     Check,
+    Purchase,
     Strategy,
     Subgroups,
     Test,
@@ -49,7 +50,7 @@ class Offer(NamedTuple):
     name: str
     cuts: Sequence[Test]
 
-    def checks(self, subgroup: Subgroups = "") -> list[Strategy]:
+    def checks(self, subgroup: Subgroups) -> list[Strategy]:
         own = (cut.within(subgroup) for cut in self.cuts)
         return [x.strategy if len(self.cuts) > 1 else Check(x.event, self.cuts[0].name, gives=x.strategy) for x in own]
 
@@ -101,8 +102,9 @@ class Planner:
         priced = [each.situation.costs.others for each in situation.subgroups]
         self.actions = [*CALLS[::-1], *(action for action in priced[0] if all(action in each for each in priced))]
         self._steps = list(accumulate((each + 1 for each in self._results), operator.mul, initial=1))
-        purchases = [self._only_purchase(offer, situation.subgroups[0].name).purchase for offer in offers]
+        purchases = [self._only_purchase(offer, situation.subgroups[0].name).result.purchase for offer in offers]
         self._sharing = [[at for at, other in enumerate(purchases) if other == own] for own in purchases]
+        self._check_draws_apart(situation.subgroups[0].name)
         self.moves = [self._moves_from(state) for state in range(self._steps[-1])]
         for offer in offers:  # Any of them may come first, so all are counted on the same people.
             Performance(offer.cuts[0], situation).read_inputs_and_prices()
@@ -113,12 +115,23 @@ class Planner:
         self.inputs = [*self.sizes, *self.amounts]
 
     @staticmethod
-    def _only_purchase(offer: Offer, subgroup: Subgroups) -> Result:
+    def _only_purchase(offer: Offer, subgroup: Subgroups) -> Purchase:
         bought = purchases_of(offer.cuts[0].within(subgroup).strategy)
         if len(bought) != 1 or other_actions(offer.cuts[0].strategy):
             message = f"best builds its own combinations, and {offer.name} is not a single test"
             raise BayesError(message, "name the tests one by one")
-        return bought[0].result
+        return bought[0]
+
+    def _check_draws_apart(self, subgroup: Subgroups) -> None:
+        """An offer that some drop out of is priced by its uptake, which no other offer's result may tell about."""
+        results = [set(results_in(offer.cuts[0].within(subgroup).event)) for offer in self.offers]
+        for at, offer in enumerate(self.offers):
+            is_shared = len(self._sharing[at]) > 1 or any(results[at] & x for x in results if x is not results[at])
+            if is_shared and self._only_purchase(offer, subgroup).given is not True:
+                raise BayesError(
+                    f"{offer.name} has an uptake, and shares that or its test with another that best may give",
+                    "name each test once, with an uptake of its own",
+                )
 
     def _moves_from(self, state: int) -> list[Move]:
         untested = [
@@ -135,9 +148,13 @@ class Planner:
         cuts = [[called_positive(check) for check in offer.checks(subgroup.name)] for offer in self.offers]
         joint = Joint([event for each in cuts for event in each], subgroup.situation)
         results = [[every(own, opposite(above)) for above, own in pairwise([False, *each, True])] for each in cuts]
+        bought = (self._only_purchase(offer, subgroup.name) for offer in self.offers)
         return Group(
             [subgroup.situation.costs.loss(action, among) for action in self.actions],
-            [self._only_purchase(offer, subgroup.name).instrument.price for offer in self.offers],
+            [
+                x.instrument.price if given is True else x.instrument.price * joint.chance(given, among)
+                for x, given in bought
+            ],
             [joint.chance(every(*pattern[::-1]), among) for pattern in product(*results[::-1])],
         )
 

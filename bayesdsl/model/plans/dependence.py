@@ -15,8 +15,9 @@ from bayesdsl.model.plans.instruments import Pattern, RatedTest, Sitting, Spread
 from bayesdsl.model.plans.situation import Dependence, Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CLASSES, POSITIVES
+from bayesdsl.model.provenance import Input
 from bayesdsl.model.statistics.estimates import as_observed, estimates_in
-from bayesdsl.model.statistics.rates import count_behind, shares_of_groups
+from bayesdsl.model.statistics.rates import Membership, count_behind, shares_of_groups
 from bayesdsl.symbolic import multilinear
 from bayesdsl.symbolic.formula import (
     UNIT,
@@ -37,7 +38,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.functions import phi, z
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import HALF, ONE, ZERO, Real, Scalar, Undefined, to_float
+from bayesdsl.symbolic.scalars import HALF, ONE, ZERO, Real, Scalar, Undefined, as_typed, to_float
 
 
 class Member(NamedTuple):
@@ -96,6 +97,9 @@ def grouped(sittings: Sequence[Sitting], situation: Situation) -> list[Level]:
                 f"{'is' if len(apart) == 1 else 'are'} taken as independent of the others."
             )
         seen.add(id(joining))
+        if joining and joining.covariances and len(present) == 1 and situation.sampling:
+            groups.append(_as_part_of_its_study(present[0][0], joining, joining.covariances, situation))
+            continue
         if joining is None or len(present) == 1 or joining.correlation == 0:
             groups += [sitting for sitting, _ in present]
             continue
@@ -105,6 +109,17 @@ def grouped(sittings: Sequence[Sitting], situation: Situation) -> list[Level]:
         else:
             groups.append(_SharedFactor(members, joining.correlation or ZERO, situation))
     return groups
+
+
+def _as_part_of_its_study(
+    sitting: Sitting, dependence: Dependence, covariances: tuple[Number, Number], situation: Situation
+) -> Level:
+    """A test by itself must be drawn from the same table as a plan that uses both."""
+    pair = _Pair(list(map(member, dependence.members)), covariances, situation)
+    if len(sitting.results) > 1 or sitting.results[0] not in pair.results or not any(map(pair.study_size, CLASSES)):
+        return sitting
+    pair.results = sitting.results
+    return pair
 
 
 def _in_sitting(declared: Member, sitting: Sitting) -> Member:
@@ -157,18 +172,36 @@ class _Pair:
         )
         return pair_patterns(self.members, a, b, both)
 
+    def study_size(self, among: int) -> int:
+        """0 unless both rates are counts of one size."""
+        first, second = (count_behind(each.rate(among, self.situation)) for each in self.members)
+        is_plain = not symbols_in(as_observed(self.covariances[among]))
+        return first.size if first and second and first.size == second.size and is_plain else 0
+
     def spread(self, event: Event, among: int) -> Spread:
-        patterns, note = list(self.patterns(among)), self.situation.provenance.note
-        rates = [each.rate(among, self.situation) for each in self.members]
-        first, second = map(count_behind, rates)
-        shares = [as_observed(chance) for _, chance in patterns]
-        if first and second and first.size == second.size and all(isinstance(each, Fraction) for each in shares):
-            note("Counts of the same size are taken to be of the same people, and the covariance to be theirs.")
-            lefts = [replaced(event, pattern) for pattern, _ in patterns]
-            return _counted_together(lefts, shares, first.size, tuple(estimates_in(*rates)), among)
-        if self.situation.sampling:
-            note("The declared dependence is taken as exact, and the tests' counts as separate samples.")
-        return gathered(event, iter(patterns))
+        provenance, size = self.situation.provenance, self.study_size(among)
+        if not size and len(self.results) == 1:
+            return Sitting(self.results, [event], self.situation).spread(event, among)
+        patterns = list(self.patterns(among))
+        if not size:
+            if self.situation.sampling:
+                provenance.note("The declared dependence is taken as exact, and the tests' counts as separate samples.")
+            return gathered(event, iter(patterns))
+        provenance.note("Counts of the same size are taken to be of the same people, and the covariance to be theirs.")
+        study = tuple(estimates_in(*(each.rate(among, self.situation) for each in self.members)))
+        lefts, shares = zip(*((replaced(event, x), as_typed(as_observed(share))) for x, share in patterns), strict=True)
+        found = _counted_together(lefts, shares, size, study, among)
+        names = " and ".join(each.label for each in self.results)
+        for estimate in estimates_in(*found.values()):
+            provenance.leave(Input(f"the count of {names} among {('positives', 'negatives')[among]}", estimate))
+        return found
+
+
+class _Cells(Membership):
+    """Its rows are the four cells, so they are all that anyone could be."""
+
+    def implies(self, other: Membership) -> bool:
+        return bool((self.counted == other.counted).all() and not (self.hit & ~other.hit).any())
 
 
 def _counted_together(
@@ -181,7 +214,7 @@ def _counted_together(
     people = np.array([both, *(int((shares[0] + each) * size) - both for each in shares[1:3]), 0])
     people[-1] = size - people.sum()
     groups = {left: np.array([each == left for each in lefts]) for left in lefts}
-    found = shares_of_groups(list(groups.values()), people, study, among, (study, tuple(lefts)))
+    found = shares_of_groups(list(groups.values()), people, study, among, (study, tuple(lefts)), _Cells)
     # A covariance that was rounded does not give whole people, and the estimates still stand at its figures.
     errors = (sum(compress(shares, cells), ZERO) - Fraction(int(people @ cells), size) for cells in groups.values())
     return {

@@ -163,8 +163,8 @@ def either(*parts: Event) -> Event:
 
 def also(so_far: Event, event: Event) -> Event:
     """`every`, kept flat for a long run of events."""
-    is_conjunction = isinstance(so_far, Threshold) and so_far.least == len(so_far.parts)
-    return every(*(so_far.parts if is_conjunction and isinstance(so_far, Threshold) else [so_far]), event)
+    parts = so_far.parts if isinstance(so_far, Threshold) and so_far.least == len(so_far.parts) else (so_far,)
+    return every(*parts, event)
 
 
 def opposite(event: Event) -> Event:

@@ -73,7 +73,10 @@ def _free_of_tests(event: Event, among: int, situation: Situation) -> Number:
 def _free(identity: object, event: Event, among: int, situation: Situation) -> Number:
     assert situation.free_events is not None and isinstance(event, OpenEvent)
     for result in event.results:
-        if situation.free_events.by_purchase.setdefault(result.purchase, identity) != identity:
+        if (
+            situation.free_events.by_purchase.setdefault((situation.subgroups[0].name, result.purchase), identity)
+            != identity
+        ):
             raise Undecided(
                 f"any_dependence cannot bound several different combinations that share {result.label}",
                 "ask about just two tests, or about one combination without the cost or number of tests given",

@@ -120,6 +120,7 @@ class Uptake(RatedTest):
     """Whether a person goes on to the next stage: a random draw, the same for both classes."""
 
     is_test = False
+    share_name = ""  # Where its value may differ by subgroup.
 
 
 def uptake_of(step: Strategy) -> Uptake | None:

@@ -36,7 +36,8 @@ class Joint:
         self.levels: Sequence[Level] = self.sittings
         self._chances: dict[tuple[Event, int], tuple[Number, Traces]] = {}
         self._check_families()
-        if len(self.tests) > 1 and situation.dependences and situation.free_events is None:
+        # For an interval even one test may be part of a pair's table.
+        if (len(self.tests) > 1 or situation.sampling) and situation.dependences and situation.free_events is None:
             from bayesdsl.model.plans.dependence import grouped
 
             self.levels = grouped(self.sittings, situation)

@@ -67,7 +67,7 @@ def is_a_chain(strategy: Strategy) -> bool:
 def _sentences(strategy: Strategy, opening: str, known: str = "") -> Iterator[str]:
     first, yes, no = strategy.parts if isinstance(strategy, Branch) else (strategy, *CALLS)
     if uptake := uptake_of(first):
-        going_on = percent(as_observed(uptake.rates[0]))
+        going_on = f"a share {uptake.share_name}" if uptake.share_name else percent(as_observed(uptake.rates[0]))
         yield f"{opening} invite {'them' if known else 'everyone'}: {going_on} go on, and the rest drop out."
         yield from (
             [f"For those who drop out, {action_in_words(no)}."]

@@ -12,6 +12,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import logsumexp
 
 from bayesdsl.symbolic.normal import expit
 from bayesdsl.symbolic.scalars import Array
@@ -19,7 +20,7 @@ from bayesdsl.symbolic.scalars import Array
 _NODES = 21
 _FLAT = 1e-4  # The slope of the log-likelihood at which a fit has converged.
 _EDGE = 0.02  # A factor this near 0 is on the boundary.
-MEANS, SPREADS, CROSS = (0, 1), (2, 4), 3  # The places of the parameters.
+MEANS, SPREADS = (0, 1), (2, 4)  # The places of the parameters.
 
 
 class Fit(NamedTuple):
@@ -27,7 +28,6 @@ class Fit(NamedTuple):
 
     parameters: Array
     errors: Array
-    log_likelihood: float
 
     @property
     def spread(self) -> Array:
@@ -54,7 +54,7 @@ class Likelihood:
         """For standard normal effects, in an array of studies by points by 2."""
         logits = parameters[:2] + effects @ _factor(parameters).T
         terms = self.hits[:, None] * logits - self.sizes[:, None] * np.logaddexp(0, logits) - effects**2 / 2
-        return cast(Array, terms.sum(-1))
+        return cast(Array, terms[..., 0] + terms[..., 1])
 
     def _modes(self, parameters: Array) -> tuple[Array, Array]:
         """Each study's likeliest effects and the curvature there, by Newton's method with step halving."""
@@ -76,14 +76,14 @@ class Likelihood:
         roots = np.linalg.cholesky(np.linalg.inv(curvature))
         effects = modes[:, None] + self._grid @ roots.transpose(0, 2, 1)
         logs = self._log_joint(effects, parameters) + self._log_weights
-        each = np.logaddexp.reduce(logs, 1)
+        each = logsumexp(logs, 1)
         rates = expit(parameters[:2] + effects @ _factor(parameters).T)
         scores = np.exp(logs - each[:, None])[..., None] * (self.hits[:, None] - self.sizes[:, None] * rates)
-        by_factor = np.einsum("spc,spe->ce", scores, effects)
+        by_factor = scores.reshape(-1, 2).T @ effects.reshape(-1, 2)
         slope = np.array([*scores.sum((0, 1)), by_factor[0, 0], by_factor[1, 0], by_factor[1, 1]])
         return float(each.sum() + np.log(np.linalg.det(roots)).sum()), slope
 
-    def maximised(self, free: Sequence[int], start: Array | None = None) -> Fit | None:
+    def maximised(self, free: Sequence[int]) -> Fit | None:
         """With the other parameters at 0. None unless it converges to a peak."""
         places = list(free)
 
@@ -102,7 +102,7 @@ class Likelihood:
 
         logits = np.log((self.hits + 0.5) / (self.sizes - self.hits + 0.5))
         usual = np.array([*logits.mean(0), logits[:, 0].std() + 0.2, 0, logits[:, 1].std() + 0.2])
-        values = minimize(loss, (usual if start is None else start)[places], jac=True, method="BFGS").x
+        values = minimize(loss, usual[places], jac=True, method="BFGS").x
         for _ in range(8):  # Newton's steps settle what the line search leaves.
             slope, information = loss(values)[1], curvature(values)
             if not np.isfinite(information).all() or np.linalg.eigvalsh(information)[0] < 1e-7:
@@ -110,6 +110,6 @@ class Likelihood:
             if np.abs(slope).max() < _FLAT:
                 errors = np.zeros((5, 5))
                 errors[np.ix_(places, places)] = np.linalg.inv(information)
-                return Fit(whole(values), errors[:2, :2], -loss(values)[0])
+                return Fit(whole(values), errors[:2, :2])
             values = values - np.linalg.solve(information, slope)
         return None

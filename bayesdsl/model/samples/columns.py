@@ -62,6 +62,7 @@ class Column:
         self.exact = exact
         self.edge = edge
         self.source = self  # The column that this is a reversal or a renaming of.
+        self.unbanded: Column | None = None  # The scores that its bands were made from.
         self.derived: dict[Hashable, Column] = {}
         self.changes_in_uptake: dict[Column, list[int]] = {}  # For each later column, once they have been found.
 
@@ -77,7 +78,7 @@ class Column:
             exact = self.exact and [-point for point in self.exact[::-1]]
             edge = self.edge and (Edge.UPPER if self.edge == Edge.LOWER else Edge.LOWER)
             column = Column(self.sample, measurement.negated(), [0.0 - each for each in self.scores], exact, edge)
-        column.source = self.source
+        column.source, column.unbanded = self.source, self.unbanded
         return column
 
     @property
@@ -171,6 +172,9 @@ class Sample:
     def places(self, among: int) -> Array:
         """Of its rows of one class, in the root."""
         return np.arange(self.lengths[among])
+
+    def is_within(self, other: "Sample") -> bool:
+        return self.root is other.root and all(np.isin(self.places(x), other.places(x)).all() for x in CLASSES)
 
     def heads(self, among: int) -> Weights:
         """How many people were seen in each row, whatever they weigh."""

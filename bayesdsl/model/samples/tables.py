@@ -14,7 +14,7 @@ from bayesdsl.model.samples.columns import Basis, Column, Edge, Sample
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.printing import written
-from bayesdsl.symbolic.scalars import ZERO, Real, as_read, as_typed
+from bayesdsl.symbolic.scalars import Real, as_read, as_typed
 
 
 def in_order(coded: Column, measurement: Measurement, levels: tuple[str, ...]) -> Column:
@@ -42,8 +42,8 @@ def tabled(
     points: Sequence[Real],
     edge: Edge | None,
     frequencies: Sequence[Sequence[Real]],
-    price: Number = ZERO,
-    levels: tuple[str, ...] = (),
+    price: Number,
+    levels: tuple[str, ...],
 ) -> Column:
     """The column for a published table. Frequencies that are not whole are proportions, and give no intervals."""
     exact = [list(map(as_typed, each)) for each in frequencies]

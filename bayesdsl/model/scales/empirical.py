@@ -17,6 +17,7 @@ from bayesdsl.model.plans.instruments import Cut
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Check, Strategy, Test, negation
 from bayesdsl.model.population import CLASSES, POSITIVES
+from bayesdsl.model.provenance import Chosen
 from bayesdsl.model.samples.columns import Basis, Column, Edge
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.samples.tables import distinct, in_order
@@ -73,6 +74,11 @@ class EmpiricalScale(Scale):
     def levels(self) -> Sequence[str]:
         return () if self.labels_of else self.column.measurement.levels
 
+    @property
+    def _rising_levels(self) -> tuple[str, ...]:
+        """For a scale that is made from it. Once they are reversed, its scores are not 1, 2, 3 and so on."""
+        return () if self.is_reversed else self.column.measurement.levels
+
     def cut(self, relation: Relation, at: Number) -> Strategy:
         """On bands, a score is known only by the band that holds it."""
         if relation not in ("==", "!=") or not self.column.edge or isinstance(at, Formula | Undefined):
@@ -110,6 +116,9 @@ class EmpiricalScale(Scale):
             situation.require(self.column.settles(cut, strict), partial(self.column.in_doubt, cut, strict))
 
     def retested(self, mark: Hashable) -> "EmpiricalScale":
+        if self.is_reversed:
+            return self.reversed().retested(mark).reversed()
+
         def again(column: Column) -> Column:
             return column.restated(column.measurement._replace(sitting=(*column.measurement.sitting, mark)))
 
@@ -166,6 +175,7 @@ class EmpiricalScale(Scale):
             raise BayesError(f"levels put the labels of a file's column in order, and {self.name} has none")
         column = self.labels_of.coded() if levels and self.labels_of else self.column
         measurement = column.measurement._replace(name=name) if price is None else column.measurement.named(name, price)
+        measurement = measurement._replace(levels=self._rising_levels) if not levels else measurement
         if (key := (name, price, levels)) not in column.derived:
             column.derived[key] = in_order(column, measurement, levels) if levels else column.restated(measurement)
         return EmpiricalScale(name, lambda: column.derived[key])
@@ -190,7 +200,10 @@ class EmpiricalScale(Scale):
                 np.where(np.isnan(each), np.nan, floats[floats.searchsorted(each, "right") - 1])
                 for each in column.scores
             ]
-            return Column(column.sample, column.measurement._replace(limits=()), scores, ordered, LOWER)
+            measurement = column.measurement._replace(limits=(), levels=self._rising_levels)
+            found = Column(column.sample, measurement, scores, ordered, LOWER)
+            found.unbanded = column.unbanded or column
+            return found
 
         return EmpiricalScale(name, self._derived(tuple(ordered), grouped))
 
@@ -338,7 +351,11 @@ class EmpiricalScale(Scale):
             )
         self.counted(situation)
         regions = [region for region in self._regions() if region.p1 + region.p2 != 0]
+        from_the_top = list(regions)
         regions.sort(key=lambda region: -cast(Fraction, region.p1) / cast(Fraction, region.p1 + region.p2))
+        if self.column.sample.counted:
+            options = 1 if regions == from_the_top else len(regions)
+            situation.provenance.leave(Chosen(options, frozenset([self.column.sample.key])))
         if situation.sampling and self.column.sample.counted:
             people = [[region.p1 for region in regions], [region.p2 for region in regions]]
             return self._refilled(

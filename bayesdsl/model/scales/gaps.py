@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -119,11 +119,26 @@ def never_given(later: Column, earlier: Column) -> list[Array]:
     return [each & ~np.isin(scores, near) for each, scores in zip(beyond, earlier.scores, strict=True)]
 
 
+def in_uneven_bands(later: Column, earlier: Column) -> list[Array]:
+    """Masks of those in a band within which the share who have the later column changes."""
+    found, fine = [np.zeros_like(each) for each in earlier.present], earlier.unbanded
+    for rank in changes_in_uptake(later, fine) if fine else ():
+        above = [each >= cast(Column, fine).counts.points[rank] for each in cast(Column, fine).scores]
+        for band in earlier.counts.points:
+            inside = [each == band for each in earlier.scores]
+            sides = ([own & (each == side) for own, each in zip(inside, above, strict=True)] for side in (True, False))
+            if min(map(later.sample.people, sides)) > FEW_PEOPLE:
+                found = list(map(np.logical_or, found, inside))
+    return found
+
+
 def changes_in_uptake(later: Column, earlier: Column) -> list[int]:
     """The ranks of an earlier score at which the share who have a later column changes, within each class.
 
     This is binary segmentation, with Cochran's statistic for 2 by 2 tables in strata.
     """
+    if later in earlier.changes_in_uptake:
+        return earlier.changes_in_uptake[later]
     everyone = earlier.heads_by_rank(earlier.present)
     having = earlier.heads_by_rank([earlier.present[among] & later.present[among] for among in CLASSES])
     found: list[int] = []
@@ -140,4 +155,5 @@ def changes_in_uptake(later: Column, earlier: Column) -> list[int]:
         if statistic.max() > _CLEAR_CHANGE and len(found) < limits.CHANGES_IN_UPTAKE:
             found.append(first + int(statistic.argmax()))
             stretches += [(first, found[-1]), (found[-1], last)]
+    earlier.changes_in_uptake[later] = found
     return found

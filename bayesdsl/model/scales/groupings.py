@@ -40,7 +40,7 @@ def by_score(scale: EmpiricalScale) -> Grouping:
     return _GROUPINGS.setdefault(column, Grouping([column], names, codes, not column.edge))
 
 
-def by_call(test: Test, is_an_equality: bool = False) -> Grouping:
+def by_call(test: Test, is_an_equality: bool) -> Grouping:
     """Those whom a test calls positive, and then the rest. A missing cell matters only if it could change the call."""
     results = results_in(test.event)
     if not results or not all(isinstance(each.instrument, Rows) and not each.sitting for each in results):

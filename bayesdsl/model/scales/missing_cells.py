@@ -32,6 +32,7 @@ from bayesdsl.model.scales.gaps import (
     Entry,
     changes_in_uptake,
     column_of,
+    in_uneven_bands,
     is_fixed,
     never_given,
     outcomes_of,
@@ -129,6 +130,7 @@ class _Stages:
         if len(self.moving) > 2:
             raise Undecided("only two columns at a time can have cuts that are unknown", "give the other cuts numbers")
         self._tables: dict[Hashable, JointShare] = {}
+        self._masks: dict[Hashable, Array] = {}
         self._given_next: dict[Hashable, Column | None] = {}
         self._check_paid_once()
         self._dividers: dict[Result, Column] = {}  # Each with the later column that it is for.
@@ -138,9 +140,7 @@ class _Stages:
 
     def _divide(self, earlier: Column, later: Column) -> None:
         """Cut an earlier score where the share who got a later test changes, so that each side is counted by itself."""
-        if later not in earlier.changes_in_uptake:
-            earlier.changes_in_uptake[later] = changes_in_uptake(later, earlier)
-        for rank in earlier.changes_in_uptake[later]:
+        for rank in changes_in_uptake(later, earlier):
             ranks, heads = earlier.counts.ranks, earlier.heads_above
             own = (cut_of(each) for each in self.results[earlier] if is_fixed(each))
             if all(abs(heads[rank] - heads[int(cast(Real, ranks[x.strict](x.at)))]) > FEW_PEOPLE for x in own):
@@ -210,7 +210,7 @@ class _Stages:
                     f"{column.name} was given only after some scores, so no cut that sends others to it has rates."
                 )
             who = "some of those" if self.moving else f"{lacking:,} of the {reaching:,} people"
-            if lacking:
+            if 0 < lacking < reaching:
                 notes.append(
                     f"{column.name} is missing for {who} who reach it, so that stage is counted on the others."
                 )
@@ -226,7 +226,8 @@ class _Stages:
         """Those for whom no one who has a column can stand in."""
         found = {}
         for column in self._late_gaps:
-            masks = [never_given(column, earlier) for earlier in self.order[: self.order.index(column)]]
+            before = self.order[: self.order.index(column)]
+            masks = [find(column, earlier) for earlier in before for find in (never_given, in_uneven_bands)]
             found[column] = [np.logical_or.reduce([each[among] for each in masks]) for among in CLASSES]
         return found
 
@@ -277,10 +278,6 @@ class _Stages:
         if (pattern, among) not in self._masks:
             self._masks[pattern, among] = rows_matching(dict(pattern), among)
         return self._masks[pattern, among]
-
-    @cached_property
-    def _masks(self) -> dict[Hashable, Array]:
-        return {}
 
     def _running(self, column: Column, share: Share) -> Iterator[tuple[Pattern, Number]]:
         """Cuts on one column are read from its running counts."""
@@ -351,7 +348,7 @@ class _Stages:
             reaching, counted = self._share(path, among), self._share(having, among)
             ratio = pick(compare("==", counted, ZERO), self._unseen(path, column, among), divide(reaching, counted))
             unreached = self._share(path._replace(rows=path.rows[self._unreached[column][among][path.rows]]), among)
-            why = Undefined(f"{column.name} was given only after some scores, and others reach it here")
+            why = Undefined(f"{column.name} was given only or mostly after some scores, and others reach it here")
             ratio = pick(compare(">", unreached, ZERO), why, ratio)
             scales = (*scales, pick(compare("==", reaching, ZERO), ZERO, ratio))
         for each in self._split(having, column, among):

@@ -186,7 +186,7 @@ class ParametricScale(Scale):
     def above(self, at: Number, strict: bool) -> Event:
         if self.direction < 0:
             return opposite(self.reversed().above(-at, not strict))
-        return Result(self.curves, Cut(None, at, False), *self.labels(at, strict))
+        return Result(self.curves, Cut(None, at, False), *self.labels(at, strict), subject=self.own_name)
 
     @property
     def is_valid_by_design(self) -> bool:

@@ -204,3 +204,7 @@ def direction_warning(scale: Scale, situation: Situation) -> str:
         f"{scale.name} is below chance when high scores mean positive, so it may be reversed. If low ones do, "
         f"ask about {other_way}. "
     )
+
+
+def note_direction(scale: Scale, situation: Situation) -> None:
+    situation.provenance.note(direction_warning(scale, situation).strip())

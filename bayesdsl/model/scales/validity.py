@@ -45,14 +45,26 @@ class ValidityCurves(Curves):
         return validity, prevalence
 
     def area(self) -> Number:
-        """The positives' share above each score, averaged over the negatives by the trapezoid rule."""
+        return self._mean_above(-9, 9)
+
+    def partial_area(self, max_p2: float, direction: int) -> float:
+        self._floats("a partial area")
+        if max_p2 == 0:
+            return 0.0
+        if direction > 0:
+            return max_p2 * self._mean_above(self.false_positive_cut(max_p2), 9)
+        return max_p2 * (1 - self._mean_above(-9, self.false_positive_cut(1 - max_p2)))
+
+    def _mean_above(self, low: float, high: float) -> float:
+        """The positives' share above each score, averaged over the negatives between two, by the trapezoid rule."""
         import numpy as np
 
         validity, prevalence = self._floats("this area")
-        scores = np.linspace(-9, 9, 3601)
+        scores = np.linspace(low, high, 3601)
         density = np.exp(-(scores**2) / 2) * phi.of_array(
             (-z.of_array(prevalence) - validity * scores) / math.sqrt(1 - validity**2)
         )
+        density[[0, -1]] /= 2
         above = arrays.evaluate(self.share_above(at := symbol("", REALS), POSITIVES), {at: scores})
         return float(density @ above / density.sum())
 

@@ -99,7 +99,7 @@ def _simulated(value: Number | Truth) -> Any:
     return simulated(value)
 
 
-def standard_error(value: Number, area: AreaOfRates | None = None) -> tuple[float, str]:
+def standard_error(value: Number, area: AreaOfRates | None) -> tuple[float, str]:
     """The error, and its method."""
     estimates, observed = _estimates(value), to_float(as_observed(value))
     if not math.isfinite(observed):

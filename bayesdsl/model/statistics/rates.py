@@ -17,7 +17,7 @@ from bayesdsl.model.statistics import intervals
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Estimate, Method, estimates_in
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import UNIT, Number, symbol_of
-from bayesdsl.symbolic.scalars import HALF, ONE, Array
+from bayesdsl.symbolic.scalars import HALF, ONE, Array, Undefined
 
 
 class Count(NamedTuple):
@@ -137,5 +137,7 @@ def count_behind(rate: Number) -> Count | None:
 
 
 def sample_share(positives: int, negatives: int, identity: Hashable, sampling: bool) -> Number:
+    if not positives + negatives:
+        return Undefined("there is no one to count")
     rate = Rate.counted(Count(positives, positives + negatives), (sample_share, identity))
     return rate if sampling else rate.observed

@@ -7,7 +7,7 @@ when it is homogeneous of degree 0 in u and v, which is read off its operations.
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations, pairwise, permutations, product
 from typing import Any, NamedTuple
 
@@ -59,7 +59,7 @@ def _as_share(
     return found and found._replace(lower=share(found.lower), upper=share(found.upper))
 
 
-def discordant(first: Rate, second: Rate, flips: tuple[bool, bool] = (False, False)) -> tuple[int, int] | None:
+def discordant(first: Rate, second: Rate, flips: tuple[bool, bool]) -> tuple[int, int] | None:
     """How many people hit on the first rate alone, and on the second alone, if both count the same people."""
     a, b = first.membership, second.membership
     if not (a and b and first.source == second.source and (a.counted == b.counted).all()):
@@ -108,6 +108,9 @@ def _candidates(rates: Sequence[Rate]) -> Iterator[_Candidate]:
                 yield from _of_table(share, _Side(a, first), _Side(b, second))
 
 
+_multiplied_out = lru_cache(maxsize=256)(multilinear.polynomial)  # Each measure and candidate meets the same parts.
+
+
 def _is_in_span(form: Polynomial, u: Polynomial, v: Polynomial) -> bool:
     """For independent u and v: every 3 by 3 minor of the three forms' coefficients is 0."""
     rows = [[each.get(term, ZERO) for each in (form, u, v)] for term in form.keys() | u.keys() | v.keys()]
@@ -117,8 +120,8 @@ def _is_in_span(form: Polynomial, u: Polynomial, v: Polynomial) -> bool:
 
 
 def _depends_on_share_alone(formula: Number, u: Number, v: Number) -> bool:
-    forms = [multilinear.polynomial(each) or {} for each in (u, v)]
-    is_whole = multilinear.polynomial(u + v) == multilinear.constant(ONE)  # Then u is the share itself.
+    forms = [_multiplied_out(each) or {} for each in (u, v)]
+    is_whole = multilinear.combined("+", forms) == multilinear.constant(ONE)  # Then u is the share itself.
 
     def degree(x: Polynomial | Fraction | None) -> Fraction | None:
         if not isinstance(x, dict):
@@ -130,7 +133,7 @@ def _depends_on_share_alone(formula: Number, u: Number, v: Number) -> bool:
         if len(known) == len(args):
             if node.op in RELATIONS:
                 return None if degree(multilinear.combined("-", known)) is None else ZERO
-            if (form := multilinear.of_node(node, known)) is not None:
+            if (form := _multiplied_out(node)) is not None:
                 return form
         degrees = [each for each in map(degree, args) if each is not None]
         if len(degrees) < len(args):

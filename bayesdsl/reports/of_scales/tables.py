@@ -49,12 +49,21 @@ def scale_report(views: Views[Scale]) -> Answer:
 
 
 def _from_the_top(
-    scores: ScoreTable, row: Callable[[ScoreRow], Row], use: Performance, columns: Columns
+    scale: Scale,
+    scores: ScoreTable,
+    row: Callable[[ScoreRow], Row],
+    use: Performance,
+    columns: Columns,
+    is_cumulative: bool,
 ) -> Sequence[Sequence[Inline | None]]:
     """Rows of plain numbers cannot fail, so they are left until they are shown."""
     rows = LazyRows(scores.size, lambda place: row(scores.row(scores.size - 1 - place)))
     if not symbols_in(*(MEASURE_NAMED[name].of(use.with_rates(HALF, HALF / 2)) for name in columns.values())):
-        return rows
+        if scores.size < MANY_ROWS:
+            return rows
+        from bayesdsl.reports.of_scales.long_cuts import by_columns
+
+        return by_columns(rows, scale, use, columns, is_cumulative)
     limits.SYMBOLIC_ROWS.check(scores.size)
     return list(rows)
 
@@ -71,12 +80,7 @@ def cuts_report(views: Views[Scale]) -> Answer:
         return [score.cut, *passing, *cells(columns, whole.with_rates(*score.cut_rates))]
 
     headers = ["Cut", *(["Pos.", "Neg."] if scores.row(0).passing else []), *columns]
-    rows = _from_the_top(scores, row, whole, columns)
-    if isinstance(rows, LazyRows) and len(rows) >= MANY_ROWS:
-        from bayesdsl.reports.of_scales.long_cuts import by_columns
-
-        rows = by_columns(rows, scale, whole, columns)
-    table = Table("cuts", headers, rows)
+    table = Table("cuts", headers, _from_the_top(scale, scores, row, whole, columns, is_cumulative=True))
     return Answer(AnswerKind.TABLE, [scale_verdict(views), table, say(_LEGEND)])
 
 
@@ -94,5 +98,5 @@ def bands_report(views: Views[Scale]) -> Answer:
     def row(score: ScoreRow) -> Row:
         return [score.name, *cells(columns, whole.with_rates(*score.rates))]
 
-    table = Table("bands", ["Band", *columns], _from_the_top(scores, row, whole, columns))
+    table = Table("bands", ["Band", *columns], _from_the_top(scale, scores, row, whole, columns, is_cumulative=False))
     return Answer(AnswerKind.TABLE, [opening, table])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bayesdsl import limits
+from bayesdsl import limits, progress
 from bayesdsl.answers import Amount, Answer, AnswerKind, Block, Inline, Math, Table, equation, lead, phrase, say
 from bayesdsl.errors import listed
 from bayesdsl.model.decisions.envelope import envelope
@@ -70,7 +70,7 @@ def _for_each_subgroup(
 ) -> tuple[list[Block], dict[str, object]]:
     rows: list[list[Inline]] = []
     plans, saved = {}, cost
-    for name, share, place, _ in situation.subgroups:
+    for name, share, place, _ in progress.tracked(situation.subgroups, "planning for each subgroup"):
         test = test_of(Planner(offers, place).cheapest(), offers)
         own, plans[name] = Performance(test, place).expected_cost, test.name
         rows.append([name, choice_in_words(test.strategy), amount(own)])

@@ -49,7 +49,7 @@ _LABELS = {
 _WITHOUT_INTERVAL = ("accuracy", "selection_ratio")
 
 
-def with_its_count(measure: Measure, subject: TestSubject, exact: bool = False) -> Amount | None:
+def with_its_count(measure: Measure, subject: TestSubject, exact: bool) -> Amount | None:
     found = measured(measure, subject.use, exact)
     if found and subject.sampled and measure.name in ("p1", "q2"):
         with subject.provenance.apart():
@@ -88,7 +88,7 @@ def fourfold(use: Performance) -> Table:
 
 def reading(use: Performance) -> list[Block]:
     is_compound = len(purchases_of(use.strategy)) > 1 or is_a_pathway(use.strategy)
-    if not (is_compound and isinstance(use.strategy, Branch | Vote)):
+    if not (is_compound and isinstance(use.strategy, Branch | Vote) and use.has_one_wording):
         return []
     from bayesdsl.reports.of_tests.trees import plan_in_words
 

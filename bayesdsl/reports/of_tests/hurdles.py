@@ -182,14 +182,15 @@ def _without_independence(use: Performance) -> tuple[list[Block], dict[str, Rang
 def hurdle_report(subject: TestSubject) -> Answer:
     use = subject.use
     limits.STAGES.check(len(stages_of(use.strategy)))
+    use.check_one_wording()
     first = _first_alone(subject)
+    subgroups, more = subgroup_rows(subject)
     whole = verdict(subject)
     if first and has_unknowns(use.p1, use.p2) and subject.yardstick is BY_ERRORS:
-        opening = [lead(*first), *_requirement(subject), *(say(*each.parts) for each in whole)]
+        opening = [lead(*first), *_requirement(subject), *(say(*each.parts) for each in whole), *subgroups]
     else:
-        opening = [*whole, *_requirement(subject), *([say(*first)] if first else [])]
+        opening = [*whole, *_requirement(subject), *subgroups, *([say(*first)] if first else [])]
     dependence, ranges = _without_independence(use)
-    subgroups, more = subgroup_rows(subject)
     is_flow = is_a_pathway(use.strategy) or not is_a_chain(use.strategy)
     stages: list[Block] = [flow_chart(use), fourfold(use), _tests_used(use)] if is_flow else [_stages(use)]
     details = [*stages, *by_count(use), *dependence]
@@ -197,7 +198,6 @@ def hurdle_report(subject: TestSubject) -> Answer:
     is_symbolic = has_unknowns(use.p1, use.p2, use.P)
     blocks = [
         *opening,
-        *subgroups,
         *(reading(use) if is_symbolic or not is_flow else []),
         *(_reaching(use) if is_symbolic else details),
     ]

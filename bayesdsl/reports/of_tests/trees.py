@@ -93,6 +93,7 @@ def _outcome(node: _Node, among: int) -> str:
 
 def frequency_tree(use: Performance) -> Tree:
     """Each class by itself; or for a pathway, its flow chart."""
+    use.check_one_wording()
     if is_a_pathway(use.strategy):
         return flow_chart(use)
 

@@ -15,7 +15,7 @@ from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import BASE_RATE
-from bayesdsl.model.scales.scale import Scale, direction_warning
+from bayesdsl.model.scales.scale import Scale, note_direction
 from bayesdsl.model.statistics.estimates import ConfidenceInterval
 from bayesdsl.reports.of_tests.base_rates import base_rates_where
 from bayesdsl.reports.phrases import settled, shown
@@ -65,7 +65,7 @@ def curves(
 def checked_area(scale: Scale, situation: Situation) -> Number:
     if isinstance(area := scale.area(situation), Undefined):
         raise BayesError(f"this picture needs people of both classes, and {area.reason}")
-    situation.provenance.note(direction_warning(scale, situation).strip())
+    note_direction(scale, situation)
     return area
 
 
