@@ -75,9 +75,9 @@ def comma_in_number(span: Span) -> BayesError | None:
     meanings = [typed.replace(",", "")] if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", typed) else []
     meanings += [typed.replace(",", ".")] if typed.count(",") == 1 and not typed.endswith(",000") else []
     whole = Span(span.source, span.start - len(before[0]), span.start + len(after[0]))
-    hint = (
-        f"write {listed(meanings, 'or')}; " if meanings else ""
-    ) + "between two numbers, put a space after the comma"
+    hint = "between two numbers, put a space after the comma"
+    if meanings:
+        hint = f"write {listed(meanings, 'or')}; {hint}"
     return BayesError("a number cannot hold a comma", hint, whole)
 
 
@@ -201,7 +201,5 @@ def _hint(before: list[Token], token: Token, expected: set[str]) -> str:
         wanted = [*(["a name"] if "NAME" in expected else []), *(['text in "quotes"'] if "TEXT" in expected else [])]
         wanted += [sign for name, sign in _SIGNS.items() if name in expected and len(expected) < 4]
         wanted += words if len(words) < 4 else ["the end of the statement"]
-    is_worded = before and before[0].type in keywords()
-    return f"expected {listed(wanted or ['the end of the statement'], 'or')}" + (
-        f"; see help {before[0].lower()}" if is_worded else ""
-    )
+    hint = f"expected {listed(wanted or ['the end of the statement'], 'or')}"
+    return f"{hint}; see help {before[0].lower()}" if before and before[0].type in keywords() else hint

@@ -9,7 +9,6 @@ from bayesdsl.source import Source, Span
 from bayesdsl.syntax.ast import Statement
 from bayesdsl.syntax.ast_builder import Builder
 from bayesdsl.syntax.diagnostics import span_of
-from bayesdsl.syntax.grammar import Token, Tree
 from bayesdsl.syntax.reader import Reader, rough_statement
 
 
@@ -18,20 +17,19 @@ def parse(source: Source) -> list[Statement]:
     errors: list[BayesError] = []
     reader: Reader | None = Reader(source)
     while reader and len(errors) < limits.SYNTAX_ERRORS.most:
-        trees: list[Tree[Token]] = []
+        following = None
         try:
             deque(reader.tokens(), maxlen=0)
             reader.finish()
-            trees, reader = reader.finished, None
         except BayesError as error:
             errors.append(error)
-            assert reader
-            trees, reader = reader.finished, reader.recovered(error)
-        for tree in trees:
+            following = reader.recovered(error)
+        for tree in reader.finished:
             try:
                 statements.append(builder.statement(tree))
             except BayesError as error:
                 errors.append(error)
+        reader = following
     if errors:
         for error_found in errors:
             error_found.is_unread = True

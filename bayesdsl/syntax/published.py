@@ -19,7 +19,7 @@ def _read(text: str, in_percent: bool) -> Fraction:
     return -size if found["sign"] else size
 
 
-def published(span: Span, is_negative: bool = False) -> Published:
+def published(span: Span, is_negative: bool) -> Published:
     """One % sign may serve all three figures, as in 89% (81 to 94), or both ends, as in .89 (81-94%)."""
     point, inside = re.split(r"[(\[]", span.text.lstrip("-− "), maxsplit=1)
     point, found = ("-" if is_negative else "") + point.strip(), _ENDS.search(inside)
