@@ -5,11 +5,10 @@ Equal formulas are one object, which makes shared parts free and lets dictionari
 """
 
 import math
-import operator
 import threading
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -450,20 +449,16 @@ def negate(truth: Truth) -> Truth:
     return negated[truth]
 
 
-def _comparing(relation: Relation) -> Callable[[Number, Number], Truth]:
-    return lambda a, b: compare(relation, a, b)
-
-
 _BUILDERS: dict[Operation | Function, Callable[..., Any]] = {
     "+": add, "-": subtract, "*": multiply, "/": divide, "^": power, "negative": negative,
     "min": minimum, "max": maximum, "abs": absolute, "pick": pick,
     "and": lambda *truths: all_of(truths), "or": lambda *truths: any_of(truths),
-    **{relation: _comparing(relation) for relation in RELATIONS},
+    **{relation: partial(compare, relation) for relation in RELATIONS},
 }  # fmt: skip
 
 
 def apply(op: Operation | Function, *args: Any) -> Any:
-    return operator.call(_BUILDERS.get(op, cast(Function, op)), *args)
+    return _BUILDERS.get(op, cast(Function, op))(*args)
 
 
 def fold(

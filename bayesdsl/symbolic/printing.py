@@ -111,6 +111,9 @@ class Notation:
         decimal = short_decimal(x, 30)
         if decimal and (short_decimal(x) or len(decimal) < len(digits(x.numerator) + digits(x.denominator))):
             return self.number(decimal), ATOM
+        return self._fraction(x)
+
+    def _fraction(self, x: Fraction) -> Written:
         return self.quotient((self.number(digits(x.numerator)), ATOM), (self.number(digits(x.denominator)), ATOM))
 
     def _operation(self, node: Node, args: list[Written]) -> Written:
@@ -141,22 +144,19 @@ class Notation:
                 return self.operand(first, PRODUCT) + self.times(_starts_with_a_quotient(node)) + right, PRODUCT
             case "/":
                 return self.quotient(first, last)
-            case "^" if isinstance(exponent := node.args[1], Fraction) and exponent.numerator == 1:
-                last = self.quotient((self.number("1"), ATOM), (self.number(digits(exponent.denominator)), ATOM))
-                return self.raised(self.operand(first, ATOM), last), POWER
             case "^":
+                if isinstance(exponent := node.args[1], Fraction) and exponent.numerator == 1:
+                    last = self._fraction(exponent)
                 return self.raised(self.operand(first, ATOM), last), POWER
             case "negative":
                 return self.minus(self.operand(first, PRODUCT)), min(max(first[1], PRODUCT), SIGNED)
             case "and" if any(map(_is_between, node.args, node.args[1:])):
                 text = self.operand(first, COMPARISON)
                 for (before, each), written in zip(pairwise(node.args), args[1:], strict=True):
-                    is_chained = _is_between(before, each)
-                    text += (
-                        self.sign(each.op) + self.write(each.args[1])
-                        if is_chained
-                        else self.sign("and") + self.operand(written, COMPARISON)
-                    )
+                    if _is_between(before, each):
+                        text += self.sign(each.op) + self.write(each.args[1])
+                    else:
+                        text += self.sign("and") + self.operand(written, COMPARISON)
                 return text, COMPARISON if len(args) == 2 else AND
             case "and" | "or":
                 joined = self.sign(node.op).join(self.operand(arg, COMPARISON) for arg in args)

@@ -58,9 +58,9 @@ def percent_text(shown: Decimal) -> str:
 
 def percent(share: object, significant: int = 3) -> str:
     """A share as a sentence gives it."""
-    return (
-        percent_text(rounded(as_typed(share), significant)) if isinstance(share, Fraction | float) else written(share)
-    )
+    if isinstance(share, Fraction | float):
+        return percent_text(rounded(as_typed(share), significant))
+    return written(share)
 
 
 def exact_text(x: object) -> str | None:
@@ -82,7 +82,6 @@ def number_text(x: Scalar, rivals: Iterable[Real] = ()) -> str:
     """A number as a message shows it."""
     if isinstance(x, Undefined) or is_infinite(x):
         return Portable().write(x)
-    assert not isinstance(x, Undefined)
     shown = rounded(x, 4, rivals)
     exact = short_exact_text(x, shown)
     return ("≈ " if exact_text(x) is None else "") + decimal_text(shown) + (f" ({exact})" if exact else "")
