@@ -94,18 +94,14 @@ def _on_its_line(condition: Condition, variable: Symbol) -> Truth:
     """The domain's own ends go without saying."""
     (lower, upper), kept = variable.domain, []
     for each in (x for case in solve(condition, variable).cases for x in case.intervals):
-        if variable.reaches_ends or not (each.is_point and each.lower in (lower, upper)):
-            is_open = not each.is_point and not variable.reaches_ends
-            each = (
-                each._replace(lower=-INF)
-                if each.lower == lower and (is_open or each.lower_closed > each.is_point)
-                else each
-            )
-            kept.append(
-                each._replace(upper=INF)
-                if each.upper == upper and (is_open or each.upper_closed > each.is_point)
-                else each
-            )
+        if not each.is_point:
+            if each.lower == lower and (each.lower_closed or not variable.reaches_ends):
+                each = each._replace(lower=-INF)
+            if each.upper == upper and (each.upper_closed or not variable.reaches_ends):
+                each = each._replace(upper=INF)
+            kept.append(each)
+        elif variable.reaches_ends or each.lower not in (lower, upper):
+            kept.append(each)
     return Stack(variable, tuple(kept)).contains()
 
 

@@ -49,9 +49,10 @@ def solve(condition: Truth, variable: Symbol) -> Solution | None:
         if slope:
             root: Real = -constant / slope
             root = float(root) if part.approximate and root not in variable.domain else root
-            lower, upper = (
-                (max(lower, (root, int(is_strict))), upper) if slope > 0 else (lower, min(upper, (root, -is_strict)))
-            )
+            if slope > 0:
+                lower = max(lower, (root, 1 if is_strict else 0))
+            else:
+                upper = min(upper, (root, -1 if is_strict else 0))
     if lower > upper or (scalars.compare(lower[0], upper[0]) == 0 and (lower[1] or upper[1])):
         return Solution(variable, ())
     return Solution(variable, (Case(True, (Interval(lower[0], upper[0], not lower[1], not upper[1]),)),))

@@ -1,7 +1,7 @@
 """The greatest or least value of a formula over the values of one variable that meet a condition."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from bayesdsl.errors import Undecided
 from bayesdsl.solver.cad.cells import Cell, Line, Point, joined
@@ -26,7 +26,7 @@ class _Best(NamedTuple):
     def as_cells(self) -> list[Cell]:
         return [Cell(self.value, self.value, self.attained), *self.places]
 
-    def as_optimum(self, when: Truth, number: Any) -> Optimum:
+    def as_optimum(self, when: Truth, number: Callable[[Point], Number]) -> Optimum:
         return Optimum(when, number(self.value), self.attained, tuple(interval(cell, number) for cell in self.places))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from copy import copy
+from fractions import Fraction
 from typing import Any, NamedTuple, Self, TypeVar
 
 from bayesdsl import limits
@@ -12,7 +13,7 @@ from bayesdsl.solver.cad.polynomials import Poly
 from bayesdsl.solver.cad.quantities import Quantity, Ratio
 from bayesdsl.solver.cad.space import Factor, Space
 from bayesdsl.symbolic.formula import Number
-from bayesdsl.symbolic.scalars import INF, as_typed, is_infinite
+from bayesdsl.symbolic.scalars import INF, ZERO, as_typed, is_infinite
 
 Result = TypeVar("Result")
 Point = Any  # Each kind of line has its own points and values; the infinities are floats in all.
@@ -82,7 +83,7 @@ class Line:
     def sign(self, factor: Factor) -> int:
         return self.sign_at(factor, self.cell.lower) if self.cell.is_point else self.sign_across(factor)
 
-    def point(self, number: Any) -> Point:
+    def point(self, number: Fraction) -> Point:
         return number
 
     def sign_at(self, factor: Factor, point: Point) -> int:
@@ -114,7 +115,7 @@ class Line:
         if is_infinite(point):
             # The limit at infinity is the limit at zero after putting 1/x for x.
             degree = max(len(polynomials.coefficients(poly, self.index)) for poly in (top, bottom)) - 1
-            top, bottom, point = self._reversed(top, degree), self._reversed(bottom, degree), self.point(as_typed(0.0))
+            top, bottom, point = self._reversed(top, degree), self._reversed(bottom, degree), self.point(ZERO)
         signs = Evaluator(self.space, lambda factor: self.sign_at(factor, point))
         variable = self.space.ring.gens[self.index]
         while bottom and signs.sign(Ratio.of(self.space, bottom)) == 0:

@@ -77,8 +77,10 @@ class Evaluator:
     def _decide(self, condition: Condition) -> bool | Undefined:
         if condition.op in RELATIONS:
             a, b = map(self.value, condition.args)
-            if isinstance(a, Undefined) or isinstance(b, Undefined):
-                return a if isinstance(a, Undefined) else Undefined(getattr(b, "reason", ""))
+            if isinstance(a, Undefined):
+                return a
+            if isinstance(b, Undefined):
+                return b
             return self.compare(a, b) in RELATIONS[condition.relation]
         decisive = condition.op == "or"
         result: bool | Undefined = not decisive

@@ -99,8 +99,10 @@ class ParametricLine(Line):
         return 0
 
     def _sign_at_root(self, factor: Factor, root: Algebraic) -> int:
-        if factor is root.factor or len(factor.signs) == 1:
-            return 0 if factor is root.factor else min(factor.signs)
+        if factor is root.factor:
+            return 0
+        if len(factor.signs) == 1:
+            return min(factor.signs)
         if factor.degrees[self.index] >= root.factor.degrees[self.index]:
             rest, scalings = polynomials.pseudo_remainder(factor.poly, root.factor.poly, self.index)
             turn: int = self.parameters.sign(self._coefficients(root.factor.poly)[-1]) ** scalings
@@ -176,8 +178,7 @@ class ParametricLine(Line):
 
     def _surd(self, value: Surd, point: Point, at: Callable[[Quantity, Point], Point]) -> Quantity:
         """The multiple goes under the root first, since it may grow without limit as the root shrinks."""
-        square = quantities.multiply(quantities.multiply(value.multiple, value.multiple), value.radicand)
-        plain, square = at(value.plain, point), at(square, point)
+        plain, square = at(value.plain, point), at(value.root_term_squared, point)
         if isinstance(plain, float) or isinstance(square, float):
             raise Undecided("the objective holds a square root, and may grow without limit")
         if self.parameters.sign(square) == 0:

@@ -166,9 +166,11 @@ def _signs_by_parts(
         ]
         reached = [] if not closed[index] else [0] if is_infinite(lower) or is_infinite(upper) else [0, -1]
     seen: list[frozenset[int]] = []
+    possible: frozenset[int] = frozenset()
     for part in parts:
         seen.append(signs_on_box(part, domains, closed, known))
-        if frozenset().union(*seen) >= {-1, 1}:
+        possible |= seen[-1]
+        if possible >= {-1, 1}:
             return ANY_SIGN
     never_zero = any(0 not in signs for signs in seen) and all(0 not in seen[end] for end in reached)
-    return frozenset().union(*seen) - {0} if never_zero else frozenset().union(*seen)
+    return possible - {0} if never_zero else possible

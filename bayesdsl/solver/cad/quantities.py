@@ -58,9 +58,8 @@ class Ratio:
     def top_and_bottom(self) -> tuple[Poly, Poly]:
         below = {factor: power for factor, power in self.factored.powers.items() if power < 0}
         scale = self.factored.scale
-        return self.factored.expanded(below) * scale.numerator, Ratio(self.space, ONE).expanded(
-            below
-        ) * scale.denominator
+        top, bottom = self.factored.expanded(below), Ratio(self.space, ONE).expanded(below)
+        return top * scale.numerator, bottom * scale.denominator
 
     def plus(self, other: "Ratio") -> "Ratio":
         if not (self.scale and other.scale):
@@ -111,12 +110,15 @@ class Surd:
     def key(self) -> Hashable:
         return self.plain.key, self.multiple.key, self.rank
 
+    @property
+    def root_term_squared(self) -> "Quantity":
+        """The square of multiple * sqrt(radicand)."""
+        return multiply(multiply(self.multiple, self.multiple), self.radicand)
+
     @cached_property
     def norm(self) -> "Quantity":
         """Its product with its conjugate, which is free of this root."""
-        return subtract(
-            multiply(self.plain, self.plain), multiply(multiply(self.multiple, self.multiple), self.radicand)
-        )
+        return subtract(multiply(self.plain, self.plain), self.root_term_squared)
 
 
 Quantity = Ratio | Surd

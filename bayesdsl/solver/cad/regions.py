@@ -58,8 +58,10 @@ class Regions:
 
         def holds_with(given: int) -> bool:
             def sign_of(factor: Factor) -> int:
-                asked.extend([factor] if len(factor.signs) > 1 else [])
-                return given if len(factor.signs) > 1 else min(factor.signs)
+                if len(factor.signs) == 1:
+                    return min(factor.signs)
+                asked.append(factor)
+                return given
 
             return Evaluator(self.space, sign_of).holds(part)
 
@@ -152,7 +154,7 @@ class Regions:
 
     def _is_met_near_a_sample(self, facts: Facts) -> bool:
         """No sample point lies on an equation's surface, but moving one unknown often takes one there."""
-        unknowns = {index for factor in facts for index in factor.degrees}
+        unknowns = _unknowns_in(facts)
         mask = samples_in({factor: signs for factor, signs in facts.items() if signs != {0}})
         if len(unknowns) < 4 or list(facts.values()).count(frozenset([0])) != 1:
             return False
@@ -167,7 +169,7 @@ class Regions:
     def _eliminate(self, facts: Facts) -> bool | None:
         """Solve for one unknown, which leaves the same question in the others."""
         self._spend(sum(len(factor.poly) ** 2 for factor in facts) // 8)
-        unknowns = {index for factor in facts for index in factor.degrees}
+        unknowns = _unknowns_in(facts)
         if len(unknowns) == 1:
             self._ways_in[frozenset(facts.items())] = min(unknowns), {}
             return _first_cell(ExactLine(self.space, min(unknowns)), facts) is not None
@@ -198,7 +200,7 @@ class Regions:
         """A value for every generator, in a region that exists. None if the point that was found is irrational."""
         point = {index: self.space.sample_column(index)[0][0] for index in range(len(self.space.atoms))}
         for group in _independent_groups(facts):
-            unknowns = {index for factor in group for index in factor.degrees}
+            unknowns = _unknowns_in(group)
             if mask := samples_in(group):
                 point |= {index: self.space.sample_column(index)[0][mask.bit_length() - 1] for index in unknowns}
                 continue
@@ -214,6 +216,10 @@ class Regions:
             rest[index] = cell.lower if cell.is_point else roots.between(cell.lower, cell.upper)
             point |= {each: rest[each] for each in unknowns}
         return point
+
+
+def _unknowns_in(facts: Facts) -> set[int]:
+    return {index for factor in facts for index in factor.degrees}
 
 
 def _independent_groups(facts: Facts) -> list[Facts]:

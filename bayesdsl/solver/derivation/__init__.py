@@ -1,10 +1,9 @@
 """The steps from a question to its answer, each with one reason."""
 
-import itertools
 import math
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple, cast
 
 from bayesdsl import limits
@@ -82,7 +81,7 @@ def _cases(condition: Truth) -> list[list[Condition]]:
         return [case for part in parts for case in part]
     if math.prod(map(len, parts)) > limits.DERIVED_CASES:
         raise Undecided("this falls into too many cases to follow", "leave out derive to get the answer")
-    return [list(dict.fromkeys(chain(*choice))) for choice in itertools.product(*parts)]
+    return [list(dict.fromkeys(chain(*choice))) for choice in product(*parts)]
 
 
 def _pruned(condition: Truth, is_aside: Callable[[Condition], bool]) -> Truth:
@@ -139,10 +138,9 @@ def solving_steps(condition: Truth, variable: Symbol, numbers: Mapping[Symbol, N
         return _pruned(each, lambda comparison: not own.holds(comparison))
 
     try:
-        steps = list(_by_rules(condition, rules, own.is_done, pruned))
+        return list(_by_rules(condition, rules, own.is_done, pruned))
     except Undecided:
-        steps = list(_by_rules(condition, [own.by_its_roots], own.is_done))
-    return steps
+        return list(_by_rules(condition, [own.by_its_roots], own.is_done))
 
 
 def side_conditions(condition: Truth, variable: Symbol) -> Iterator[Step]:

@@ -69,6 +69,16 @@ def _signs_of(value: Number, follows: Callable[[int], Truth]) -> Truth:
     return _possible((simplified(compare(relation, value, ZERO)), follows(side)) for side, relation in _SIGNS.items())
 
 
+def _scaled_by_sign(relation: Relation, left: Number, right: Number) -> dict[int, Truth]:
+    """The new comparison, for each sign of the number that both sides were multiplied or divided by."""
+    return {1: compare(relation, left, right), -1: compare(turned(relation), left, right)}
+
+
+def _difference(comparison: Condition) -> Ratio:
+    """Left less right."""
+    return as_ratios([Formula.of("-", *comparison.args)])[0]
+
+
 def _divides(node: Node) -> bool:
     if node.op == "^":
         return isinstance(node.args[1], Fraction) and node.args[1] < 0
@@ -115,8 +125,8 @@ def clear_denominators(comparison: Condition) -> Move | None:
     common = writer.denominator(sides[0])
     common = common.times(writer.denominator(sides[1].times(common)))
     left, right = (writer.number(side.times(common)) for side in sides)
-    multiplier, relation = writer.number(common), comparison.relation
-    results = {1: compare(relation, left, right), -1: compare(turned(relation), left, right), 0: False}
+    multiplier = writer.number(common)
+    results = _scaled_by_sign(comparison.relation, left, right) | {0: False}
     doubtful = [divisor for divisor in divisors if not proved_sign(divisor)]
     if not doubtful and (side := proved_sign(multiplier)):
         if multiplier == 1:
@@ -140,15 +150,15 @@ def _at_zero(comparison: Condition, divisors: Sequence[Number]) -> Truth:
 def factorise(comparison: Condition) -> Move | None:
     if _divisors(comparison):
         return None
-    (difference,) = as_ratios([Formula.of("-", *comparison.args)])
-    product = Writer(difference.space).number(difference)
+    difference = _difference(comparison)
+    factored = Writer(difference.space).number(difference)
     if difference.constant == 0:
         return Move(compare(comparison.relation, ZERO, ZERO), "Multiply out. The two sides are the same.")
-    return Move(Condition.of(comparison.relation, product, ZERO), "Bring all to one side, and factor.")
+    return Move(Condition.of(comparison.relation, factored, ZERO), "Bring all to one side, and factor.")
 
 
 def factorise_if_possible(comparison: Condition) -> Move | None:
-    factors = as_ratios([Formula.of("-", *comparison.args)])[0].factored.powers
+    factors = _difference(comparison).factored.powers
     return factorise(comparison) if sum(factors.values()) != 1 else None
 
 
@@ -213,7 +223,7 @@ class Isolating:
         """Left less right, as the coefficient of each product of the parts that hold the variable."""
         if _divisors(comparison):
             return None
-        (difference,) = as_ratios([Formula.of("-", *comparison.args)])
+        difference = _difference(comparison)
         poly, atoms = difference.top_and_bottom()[0], difference.space.atoms
         moving = [index for index in polynomials.degrees(poly) if self.holds(atoms[index])] if poly else []
         space, unit = difference.space, Ratio(difference.space, Fraction(1, difference.factored.scale.denominator))
@@ -260,7 +270,7 @@ class Isolating:
         if self._reads_better_turned(a):
             a, b, relation = tidy(-a), tidy(-b), turned(relation)
         bound = tidy(divide(b, a)) * y
-        results = {1: compare(relation, x, bound), -1: compare(turned(relation), x, bound)}
+        results = _scaled_by_sign(relation, x, bound)
         for value, why in ((a, ""), (substitute(a, self.numbers), " with your numbers")):
             if side := proved_sign(value):
                 effect = f"positive{why}" if side > 0 else f"negative{why}, and so turn the sign round"
@@ -335,11 +345,9 @@ class Isolating:
         rest, relation = writer.number(whole.times(Ratio(whole.space, ONE, {factor: -exponent}))), comparison.relation
 
         def follows(side: int) -> Truth:
-            return (
-                compare(relation if side**exponent > 0 else turned(relation), rest, ZERO)
-                if side
-                else 0 in RELATIONS[relation]
-            )
+            if side == 0:
+                return 0 in RELATIONS[relation]
+            return compare(relation if side**exponent > 0 else turned(relation), rest, ZERO)
 
         cases = ((compare(each, first, ZERO), follows(side)) for side, each in _SIGNS.items())
         return Move(_possible(cases), "Take cases by the sign of {}.", written(first))
@@ -352,14 +360,9 @@ class Isolating:
         leading, centre = writer.number(a), b.times(a.raised(-1)).times(Ratio(writer.space, -HALF))
         level = writer.number(cast(Ratio, quantities.subtract(centre.raised(2), c.times(a.raised(-1)))))
         square = Formula.of("^", self.variable - writer.number(centre), 2 * ONE)
-        if comparison.args[0] is square or (
-            comparison.args[0] is not square and _is_square(comparison.args[0]) and not self.holds(comparison.args[1])
-        ):
+        if comparison.args[0] is square or (_is_square(comparison.args[0]) and not self.holds(comparison.args[1])):
             return None
-        results = {
-            1: compare(comparison.relation, square, level),
-            -1: compare(turned(comparison.relation), square, level),
-        }
+        results = _scaled_by_sign(comparison.relation, square, level)
         if leading == 1:
             return Move(results[1], "Complete the square.")
         if side := proved_sign(leading):
@@ -374,16 +377,8 @@ class Isolating:
         if not _is_square(square) or self.holds(level):
             return None
         root, base = Formula.of(sqrt, level), square.args[0]
-        if signs <= {-1, 0} and -1 in signs:
-            within = all_of(
-                [compare(turned(comparison.relation), base, -root), compare(comparison.relation, base, root)]
-            )
-        elif comparison.op == "!=":
-            within = all_of(compare("!=", base, each) for each in (-root, root))
-        else:
-            within = any_of(
-                [compare(turned(comparison.relation), base, -root), compare(comparison.relation, base, root)]
-            )
+        sides = [compare(turned(comparison.relation), base, -root), compare(comparison.relation, base, root)]
+        within = all_of(sides) if -1 in signs else any_of(sides)
         is_real = simplified(compare(">=", level, ZERO))
         return Move(_possible([(is_real, within), (negate(is_real), 1 in signs)]), "Take square roots, of either sign.")
 
@@ -398,8 +393,9 @@ class Isolating:
 def _squared(value: Number) -> Number:
     if isinstance(value, Formula) and value.op is sqrt:
         return cast(Number, value.args[0])
-    is_product = isinstance(value, Formula) and value.op == "*"
-    return product(map(_squared, cast(Formula, value).args)) if is_product else power(value, 2 * ONE)
+    if isinstance(value, Formula) and value.op == "*":
+        return product(map(_squared, value.args))
+    return power(value, 2 * ONE)
 
 
 def _is_square(value: object) -> bool:
@@ -410,6 +406,6 @@ def in_short(comparison: Condition) -> Move | None:
     short = simplified(comparison)
     if isinstance(short, bool):
         return Move(short, f"{{}} {'always' if short else 'never'} holds.", written(comparison))
-    return (
-        Move(short, "Multiply out, and cancel what both sides share.") if length(short) < length(comparison) else None
-    )
+    if length(short) < length(comparison):
+        return Move(short, "Multiply out, and cancel what both sides share.")
+    return None

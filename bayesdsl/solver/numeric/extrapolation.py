@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayesdsl.symbolic import tolerances
+from bayesdsl.symbolic.scalars import Array
 
 _BOUNDLESS = 1e60
 
@@ -30,7 +31,7 @@ class Trend(NamedTuple):
     shrinkage: float
 
     @staticmethod
-    def of(values: Any) -> "Trend":
+    def of(values: Array) -> "Trend":
         known = values[~np.isnan(values)]
         stride = max(len(known) // 8, 1)
         if len(known) < 3:

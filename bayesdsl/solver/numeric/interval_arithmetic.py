@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesdsl.symbolic import tolerances
-from bayesdsl.symbolic.formula import RELATIONS, Function, Multivariate, Node, fold
+from bayesdsl.symbolic.formula import ANY_SIGN, RELATIONS, Function, Multivariate, Node, fold
 from bayesdsl.symbolic.scalars import to_float
 from bayesdsl.symbolic.steps.functions import Place
 
@@ -89,7 +89,7 @@ def _combine(node: Node, args: list[Bounds]) -> Bounds:
         case _:
             possible = {-1: a < d, 0: (a <= d) & (c <= b), 1: b > c}
             holds = reduce(np.logical_or, (possible[sign] for sign in RELATIONS[node.relation]))
-            fails = reduce(np.logical_or, (possible[sign] for sign in {-1, 0, 1} - RELATIONS[node.relation]))
+            fails = reduce(np.logical_or, (possible[sign] for sign in ANY_SIGN - RELATIONS[node.relation]))
             return (holds & ~fails).astype(float), holds.astype(float)
 
 

@@ -3,12 +3,11 @@
 import math
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from bayesdsl.errors import Undecided
-from bayesdsl.solver.cad import polynomials, quantities
+from bayesdsl.solver.cad import polynomials
 from bayesdsl.solver.cad.cells import Line, Point
 from bayesdsl.solver.cad.evaluator import Evaluator, Extended
 from bayesdsl.solver.cad.quantities import Quantity, Surd
@@ -17,7 +16,7 @@ from bayesdsl.solver.numeric.extrapolation import Trend, approach
 from bayesdsl.solver.numeric.root_isolation import Scanner
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import Formula, Function
-from bayesdsl.symbolic.scalars import ZERO, Undefined, is_approximate, is_infinite, to_float
+from bayesdsl.symbolic.scalars import ZERO, Array, Undefined, is_approximate, is_infinite, to_float
 
 
 class NumericLine(Line):
@@ -42,7 +41,7 @@ class NumericLine(Line):
         slack = 0 if isinstance(point, Fraction) else abs(point) * tolerances.SAME_POINT
         return int(self._scanner.signs(factor, np.array([float(point) - slack]), np.array([float(point) + slack]))[0])
 
-    def _scan(self, factor: Factor) -> tuple[list[Any], list[int]]:
+    def _scan(self, factor: Factor) -> tuple[list[Point], list[int]]:
         """Roots, and the signs around them, over a stretch that holds the present cell."""
         root = self._exact_root(factor)
         if root is not None:
@@ -95,19 +94,16 @@ class NumericLine(Line):
         with suppress(Undecided):  # Where it is continuous, the limit must tie with the value to the last digit.
             if not isinstance(value, float) and not is_infinite(point):
                 there = self.value_at(value, point)
-                return (
-                    there
-                    if math.isclose(there, found, rel_tol=tolerances.FILLED, abs_tol=tolerances.NEAR * (found == 0))
-                    else found
-                )
+                if math.isclose(there, found, rel_tol=tolerances.FILLED, abs_tol=tolerances.NEAR * (found == 0)):
+                    return there
         return found
 
-    def _approach(self, end: Point) -> tuple[Any, Fraction]:
+    def _approach(self, end: Point) -> tuple[Array, Fraction]:
         """Points on the way to an end, and the origin from which to measure them."""
         start = self.cell.lower if end is self.cell.upper else self.cell.upper
         return approach(float(end), float(start)), end if isinstance(end, Fraction) else ZERO
 
-    def _beside(self, end: Point, roots: list[Any], signs: list[int]) -> int:
+    def _beside(self, end: Point, roots: list[Point], signs: list[int]) -> int:
         """The sign just inside one end of the cell."""
         return signs[sum(_side(root, end) < (end is self.cell.lower) for root in roots)]
 
@@ -120,8 +116,7 @@ class NumericLine(Line):
         if isinstance(value, float | Undefined):
             return to_float(value)
         if isinstance(value, Surd):
-            square = quantities.multiply(quantities.multiply(value.multiple, value.multiple), value.radicand)
-            root = math.sqrt(abs(self._limit(square, end)))
+            root = math.sqrt(abs(self._limit(value.root_term_squared, end)))
             return self._limit(value.plain, end) + (root and root * self._sign_beside(value.multiple, end))
         if value.constant is not None:
             return value.constant

@@ -18,7 +18,7 @@ from bayesdsl.solver.cad.space import Factor, Space
 from bayesdsl.solver.numeric.interval_arithmetic import enclose
 from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import Function
-from bayesdsl.symbolic.scalars import ZERO, sign, simplest_between
+from bayesdsl.symbolic.scalars import ZERO, Array, sign, simplest_between
 
 _FAR = 35.0  # e^-35 is about 1e-15. Where all terms are that small or large, signs are sampled, not proved.
 
@@ -47,7 +47,7 @@ class Scanner:
         self.space = space
         self.index = index
 
-    def _atom(self, index: int, low: Any, high: Any) -> tuple[Any, Any, Any]:
+    def _atom(self, index: int, low: Array, high: Array) -> tuple[Array, Array, Array]:
         """Its sign in each box (0 if that varies), and the least and greatest logarithm of its size."""
         atom, box = self.space.atoms[index], {self.space.atoms[self.index]: (low, high)}
         if isinstance(atom.op, Function):
@@ -68,7 +68,9 @@ class Scanner:
                 terms[*exponents[:at], power, *exponents[at + 1 :]] += int(coefficient) * share
         return {exponents: coefficient for exponents, coefficient in terms.items() if coefficient}
 
-    def _terms(self, factor: Factor, low: Any, high: Any, origin: Fraction = ZERO) -> tuple[Any, Any, Any, Any]:
+    def _terms(
+        self, factor: Factor, low: Array, high: Array, origin: Fraction = ZERO
+    ) -> tuple[Array, Array, Array, Array]:
         """A row for each term: its signs, the two logarithms of its atoms, and the logarithm of its coefficient."""
         atoms = {index: self._atom(index, low, high) for index in factor.degrees}
         if origin:
@@ -84,7 +86,7 @@ class Scanner:
         signs, least, most, sizes = map(np.array, zip(*rows, strict=True))
         return signs, np.nan_to_num(least, nan=-np.inf, neginf=-np.inf), np.where(np.isnan(most), np.inf, most), sizes
 
-    def _weigh(self, factor: Factor, low: Any, high: Any) -> tuple[Any, Any, Any]:
+    def _weigh(self, factor: Factor, low: Array, high: Array) -> tuple[Array, Array, Array]:
         """For each box: the sign or 0 if unproved, how loose the bounds are, and the size of the largest term."""
         with np.errstate(all="ignore"):
             signs, least, most, sizes = self._terms(factor, low, high)
@@ -101,11 +103,11 @@ class Scanner:
         # Near the end of the floats, some logarithms overflow before others.
         return np.where(np.abs(largest) < 1e100, positive.astype(int) - negative, 0), looseness, largest
 
-    def signs(self, factor: Factor, low: Any, high: Any) -> Any:
+    def signs(self, factor: Factor, low: Array, high: Array) -> Array:
         return self._weigh(factor, low, high)[0]
 
     @np.errstate(all="ignore")
-    def _sums(self, factor: Factor, points: Any, origin: Fraction) -> tuple[Any, Any, Any, Any]:
+    def _sums(self, factor: Factor, points: Array, origin: Fraction) -> tuple[Array, Array, Array, Array]:
         """The positive terms' sum, the negative terms' and their error, in units whose logarithm comes last."""
         signs, least, most, sizes = self._terms(factor, points, points, origin)
         # The two bounds differ only by rounding. Either will do, if all factors use the same.
@@ -116,7 +118,7 @@ class Scanner:
         return (most * (signs > 0)).sum(axis=0), (most * (signs < 0)).sum(axis=0), error, unit + sizes.max()
 
     @np.errstate(all="ignore")
-    def values(self, ratio: Ratio, points: Any, origin: Fraction = ZERO) -> tuple[Any, Any]:
+    def values(self, ratio: Ratio, points: Array, origin: Fraction = ZERO) -> tuple[Any, Any]:
         """Its values, and bounds on their relative errors."""
         result, log_size, errors = float(sign(ratio.factored.scale)), _log_size(ratio.factored.scale), 0
         for factor, power in ratio.factored.powers.items():
@@ -128,13 +130,13 @@ class Scanner:
         return result * np.exp(log_size), errors
 
     @np.errstate(all="ignore")
-    def balance(self, factor: Factor, points: Any, origin: Fraction) -> Any:
+    def balance(self, factor: Factor, points: Array, origin: Fraction) -> Array:
         """The logarithm of its positive terms over its negative ones, or NaN where rounding spoils that."""
         positive, negative, error, _ = self._sums(factor, points, origin)
         is_clear = error < tolerances.TOLERABLE * np.abs(positive - negative)
         return np.where(is_clear, np.log(positive) - np.log(negative), np.nan)
 
-    def _boxes(self, factor: Factor, lower: float, upper: float) -> tuple[Any, Any, Any, Any]:
+    def _boxes(self, factor: Factor, lower: float, upper: float) -> tuple[Array, Array, Array, Array]:
         """The middles of boxes that cover the stretch, in order, with their signs, and which are far or unproved."""
         edges = _order(spaced(lower, upper, 256))
         low, high = edges[:-1], edges[1:]

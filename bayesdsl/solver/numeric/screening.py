@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
 from bayesdsl.solver.numeric.interval_arithmetic import enclose_parts
 from bayesdsl.solver.results import Interval
 from bayesdsl.symbolic.formula import UNIT, Condition, Function, Node, Symbol, Truth, all_of, any_of, compare
-from bayesdsl.symbolic.scalars import is_infinite
+from bayesdsl.symbolic.scalars import Array, is_infinite
 from bayesdsl.symbolic.steps.functions import Place, Share
 
 _SPLITS, _ROUNDS, _MOST_BOXES = 16, 12, 20_000
@@ -20,7 +19,7 @@ def _is_defined_where_finite(part: Node) -> bool:
     return part.op != "^" and (not isinstance(part.op, Function) or isinstance(part.op, Place | Share))
 
 
-def _verdicts(condition: Condition, variable: Symbol, starts: Any, ends: Any) -> tuple[Any, Any]:
+def _verdicts(condition: Condition, variable: Symbol, starts: Array, ends: Array) -> tuple[Array, Array]:
     """For each box, with the most steps that any part of the condition takes there."""
     bounds = enclose_parts(condition, {variable: (starts, ends)})
     is_defined, steps = np.ones(len(starts), bool), np.zeros(len(starts))

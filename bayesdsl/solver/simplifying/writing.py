@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
-from typing import Any, cast
+from typing import cast
 
 from bayesdsl import limits
 from bayesdsl.solver.cad import polynomials, quantities
@@ -100,8 +100,9 @@ class Writer:
                     Ratio.of(self.space, -first).times(Ratio.of(self.space, last).raised(-1)), len(between) + 1
                 )
                 return 1 - found if is_flipped else found
-        side = plain_sign(Ratio.of(self.space, polynomials.coefficients(poly, index)[-1])) or 1
-        coefficients = (self.number(Ratio.of(self.space, x * side)) for x in polynomials.coefficients(poly, index))
+        parts = polynomials.coefficients(poly, index)
+        side = plain_sign(Ratio.of(self.space, parts[-1])) or 1
+        coefficients = (self.number(Ratio.of(self.space, x * side)) for x in parts)
         return Formula.of(root_between, *map(self.number, root.cell[:2]), *coefficients)
 
     def comparison(self, factor: Factor, signs: frozenset[int]) -> Truth:
@@ -171,16 +172,18 @@ class Writer:
             sums[factor], scale = _scaled(terms, shrink), scale / shrink ** ratio.powers[factor]
         odd_sums = [factor for factor, terms in sums.items() if len(terms) > 1 and ratio.powers[factor] % 2]
         if scale < 0 and odd_sums:
-            turned = max(odd_sums, key=lambda factor: (len(factor.signs), ratio.powers[factor]))
-            sums[turned], scale = _scaled(sums[turned], -ONE), -scale
+            flipped = max(odd_sums, key=lambda factor: (len(factor.signs), ratio.powers[factor]))
+            sums[flipped], scale = _scaled(sums[flipped], -ONE), -scale
         return scale, sums
 
     def _as_product(self, ratio: Ratio) -> tuple[Real, Powers]:
         scale, sums = self._oriented(ratio)
         powers: Powers = {}
         for factor, terms in sums.items():
-            if scale < 0 and ratio.powers[factor] == 1 and (turned := _turned_positive((-ONE, terms[0][1])))[0] > 0:
-                scale, terms = (-scale, [turned]) if len(terms) == 1 else (scale, terms)
+            if scale < 0 and ratio.powers[factor] == 1 and len(terms) == 1:
+                negated = _turned_positive((-ONE, terms[0][1]))
+                if negated[0] > 0:
+                    scale, terms = -scale, [negated]
             base = self._sum(terms)
             powers[base] = powers.get(base, 0) + ratio.powers[factor]
         return self._size(scale), powers
@@ -298,7 +301,7 @@ def plain_sign(value: Ratio) -> int:
     return sign(ratio.scale) * math.prod(signs)
 
 
-def _reading_order(factor: Factor) -> Any:
+def _reading_order(factor: Factor) -> tuple[int, int]:
     return min(factor.degrees), len(factor.poly)
 
 
