@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 from bayesdsl import limits
 from bayesdsl.errors import Undecided, listed
 from bayesdsl.symbolic import scalars
-from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Real, Scalar, Undefined, is_approximate, is_infinite
+from bayesdsl.symbolic.scalars import INF, ONE, ZERO, NearOne, Real, Scalar, Undefined, is_approximate, is_infinite
 
 Result = TypeVar("Result")
 SomeSymbol = TypeVar("SomeSymbol", bound="Symbol")
@@ -109,7 +109,10 @@ class Node:
     @classmethod
     def of(cls: type[Result], op: Operation | Function, *args: Any) -> Result:
         """The node for an operation, with nothing worked out. The functions below are the usual way in."""
-        return _interned((op, args, tuple(map(type, args))), cls, op, args)
+        kinds: tuple[object, ...] = tuple(map(type, args))
+        if NearOne in kinds:  # Two of those can be equal as floats, and still differ.
+            kinds = tuple(each.complement if isinstance(each, NearOne) else type(each) for each in args)
+        return _interned((op, args, kinds), cls, op, args)
 
     @property
     def relation(self) -> Relation:

@@ -186,4 +186,6 @@ def text_of(node: Expression | Statement) -> str:
     """The expression as it was typed, on one line and without comments."""
     if "\n" not in node.span.text:
         return node.span.text
-    return " ".join(" ".join(line.partition(" #")[0] for line in node.span.text.split("\n")).split())
+    from bayesdsl.syntax.prose import text_without_comments
+
+    return " ".join(text_without_comments(node.span).split())

@@ -12,8 +12,8 @@ from bayesdsl.syntax.ast import PLOT_OPTIONS
 from bayesdsl.syntax.diagnostics import CLOSERS, OPENERS, OPERATORS, RESERVED, span_of
 from bayesdsl.syntax.grammar import TextSlice, Token, Tree, UnexpectedCharacters, UnexpectedToken, keywords, parser
 
-_PIECES = re.compile(r"#[^\n]*|\"[^\"\n]*\"|\w+|\S|\n")
-_CONTINUES = re.compile(r"[-+*/^<>=,:]|and|or|not|then|else|to|of|in|at", re.IGNORECASE)
+_PIECES = re.compile(r"""#[^\n]*|"[^"\n]*"|(?<!\w)'[^'\n]*'|[“„][^"“”\n]*["“”]|‘[^’\n]*’|\w+|\S|\n""")
+_CONTINUES = re.compile(r"[-+*/^<>=,:−×·⋅∗≤≥≠⩽⩾]|and|or|not|then|else|to|of|in|at", re.IGNORECASE)
 
 
 # These, and queries that stand as values, are keywords only before an operand. Elsewhere they are free as names.

@@ -211,3 +211,30 @@ def test_many_long_plans_are_summed_up_by_their_first_tests():
     tests = "".join(f"test T{n}: p1=.{90 - 3 * n} p2=.{10 + 4 * n} cost={7 - n}; " for n in range(6))
     answer = ask(tests + "costs fp=200 fn=900; best T0, T1, T2, T3, T4, T5")
     assert len(repr(answer).splitlines()) < 30 < len(answer.to_json()["plans"])
+
+
+def test_a_long_sweep_into_the_tails_says_no_more_than_its_rows_alone():
+    script = "scale S: positives=normal(1, 1) negatives=normal(0, 1); population P=.1; "
+    said = words(script + "sweep useful(S >= c) for c from 10 to 46")
+    assert "10 true" in said and "46 undefined" in said and "false" not in said
+
+
+def test_chances_that_round_to_one_stay_apart_in_formulas():
+    assert value("unknown x; sweep x - phi(9), x - phi(10) for x from 1 to 0 step -1/40")[0][1:] == pytest.approx(
+        [1.128588e-19, 7.619853e-24], rel=1e-6, abs=0
+    )
+
+
+def test_a_measure_with_no_test_is_not_a_variable():
+    assert "ppv is a function" in error("maximize ppv").message
+
+
+def test_a_quota_at_no_base_rate_is_not_written_out_in_pieces():
+    script = "scale G: bands=[30, 20, 10, 0] positives=[40, 30, 20, 10] negatives=[5, 15, 30, 50]; evaluate top(G, .1)"
+    assert "min(" not in words(script)
+
+
+def test_quoted_text_is_not_taken_for_a_comment_or_an_end():
+    script = 'scale L: levels=["a", "ward #3"] positives=[1, 3] negatives=[3, 1]; p1(L ==\n"ward #3")'
+    assert 'p1(L == "ward #3") = 0.75' in words(script)
+    assert not error("let a = ) 'x;y' + 2 ×\n3").others

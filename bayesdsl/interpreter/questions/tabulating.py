@@ -12,7 +12,19 @@ from bayesdsl.interpreter.questions.variables import Variable, check_involved, s
 from bayesdsl.interpreter.scopes.values import NUMBER, TRUTH, Value
 from bayesdsl.model.provenance import Constraint, Note
 from bayesdsl.reports.long_tables import MANY_ROWS, Column, ColumnRows, Row, column_of
-from bayesdsl.symbolic.formula import Function, Node, compiled, is_rounded, symbols_in
+from bayesdsl.symbolic.formula import (
+    RELATIONS,
+    Condition,
+    Function,
+    Node,
+    Truth,
+    any_of,
+    compare,
+    compiled,
+    is_rounded,
+    symbols_in,
+)
+from bayesdsl.symbolic.functions import phi
 from bayesdsl.symbolic.scalars import Array, Real
 from bayesdsl.symbolic.steps.functions import Rank, steps_in
 
@@ -79,7 +91,19 @@ def _rows(question: Question, variable: Variable) -> Sequence[Sequence[Value]]:
     for trace in [*(each for each in (*first, *later) if not isinstance(each, Note)), *notes]:
         provenance.leave(trace)
     check_involved(question, [variable], [])
-    return _Computed(rows[0], formulas, variable) if formulas else rows
+    if not formulas:
+        return rows
+    computed = _Computed(rows[0], formulas, variable)
+    if (ties := any_of(map(_ties_in_a_tail, formulas))) is False:
+        return computed
+    is_tied = compiled(ties, variable.symbol)
+    return LazyRows(len(values), lambda at: alone(values[at]) if is_tied(values[at]) is True else computed[at])
+
+
+def _ties_in_a_tail(formula: Value) -> Truth:
+    """Far out on a normal curve both sides of a comparison run down to 0, which only a row by itself can tell."""
+    parts = formula.parts() if isinstance(formula, Condition) and steps_in(type(phi), formula) else []
+    return any_of(compare("==", *part.args) for part in parts if part.op in RELATIONS)
 
 
 def _few_notes(first: list[Note], later: list[Note]) -> list[Note]:

@@ -76,6 +76,8 @@ def _variable(node: Expression, question: Question) -> Variable:
     ):
         return _derived(node, measure, question)
     target = target_of(node, question.root)
+    if target.is_new and not (question.query.variables or question.query.clauses):
+        question.root.value(node)  # With nothing said of it, it is a slip, and this says which.
     return Variable(target.symbol, target.span, lambda value: {target.slot: target.stored(value)}, target.is_new)
 
 

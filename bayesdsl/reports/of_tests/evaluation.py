@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Block, Inline, Table, lead, phrase
+from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Block, Inline, Table, lead, phrase, say
 from bayesdsl.model.measures import COUNT, MEASURE_NAMED, DoesNotApply, Measure
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.events import Event, threshold
@@ -27,8 +27,9 @@ from bayesdsl.reports.phrases import (
 )
 from bayesdsl.reports.subject import TestSubject
 from bayesdsl.reports.yardsticks import BY_COSTS
-from bayesdsl.symbolic.formula import Number, has_unknowns, subtract
+from bayesdsl.symbolic.formula import Formula, Number, has_unknowns, subtract
 from bayesdsl.symbolic.scalars import ONE
+from bayesdsl.symbolic.steps.functions import Place
 
 _LABELS = {
     "p1": Term("Sensitivity (p1)", "Sensitivity"),
@@ -131,12 +132,24 @@ def _measures_table(subject: TestSubject) -> tuple[Table, dict[str, object]]:
     return Table("measures", headers, rows), facts
 
 
+def _is_in_pieces(rate: Number) -> bool:
+    """Of more than a few, as a quota's on a scale is."""
+    parts = rate.parts() if isinstance(rate, Formula) else []
+    return any(isinstance(part.op, Place) for part in parts) or sum(part.op == "min" for part in parts) > 2
+
+
 def evaluation_report(subject: TestSubject) -> Answer:
     use, (measures, facts) = subject.use, _measures_table(subject)
     people = [] if has_unknowns(use.P) else [fourfold(use)]
     subgroups, more = subgroup_rows(subject)
-    blocks = [*verdict(subject), *subgroups, *reading(use), *people, measures, *by_count(use)]
-    return Answer(AnswerKind.EVALUATION, blocks, verdict_facts(subject) | facts | more)
+    blocks = [*verdict(subject), *subgroups, *reading(use), *people]
+    answer = Answer(AnswerKind.EVALUATION, blocks, verdict_facts(subject) | facts | more)
+    if use.moves_with_base_rate and has_unknowns(use.P) and _is_in_pieces(use.p1):
+        answer.blocks.append(say("Its rates move with P, in pieces. ", Advice("Use sweep to see them.")))
+        answer.appendix = [measures]
+    else:
+        answer.blocks += [measures, *by_count(use)]
+    return answer
 
 
 def report_for_each(name: str, uses: Sequence[Performance], labels: Sequence[str] | None) -> Answer:

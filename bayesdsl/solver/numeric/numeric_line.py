@@ -15,7 +15,7 @@ from bayesdsl.solver.cad.space import Factor, Space
 from bayesdsl.solver.numeric.extrapolation import Trend, approach
 from bayesdsl.solver.numeric.root_isolation import Scanner
 from bayesdsl.symbolic import tolerances
-from bayesdsl.symbolic.formula import Formula, Function
+from bayesdsl.symbolic.formula import Formula, Function, Multivariate
 from bayesdsl.symbolic.scalars import ZERO, Array, Undefined, is_approximate, is_infinite, to_float
 
 
@@ -142,7 +142,9 @@ class NumericLine(Line):
         if not atom.args:
             return float(end)
         inner = [float(self._limit(Evaluator(self.space, self.sign).value(arg), end)) for arg in atom.args]
-        if isinstance(atom.op, Function):
+        if isinstance(atom.op, Multivariate):
+            found, is_exact = float(atom.op.of_arrays(*inner)), False
+        elif isinstance(atom.op, Function):
             lower, upper = map(float, atom.op.domain)
             found = float(atom.op.of_array(np.clip(inner[0], lower, upper)))
             is_exact = math.isinf(inner[0]) or atom.op.log_of_array(inner[0]) is None
