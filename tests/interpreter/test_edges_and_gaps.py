@@ -6,6 +6,8 @@ from fractions import Fraction as F
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
+from bayesdsl.symbolic.formula import UNIT, substitute, symbol
+from bayesdsl.symbolic.functions import phi
 from tests.support import ask, error, value, words
 
 
@@ -220,9 +222,9 @@ def test_a_long_sweep_into_the_tails_says_no_more_than_its_rows_alone():
 
 
 def test_chances_that_round_to_one_stay_apart_in_formulas():
-    assert value("unknown x; sweep x - phi(9), x - phi(10) for x from 1 to 0 step -1/40")[0][1:] == pytest.approx(
-        [1.128588e-19, 7.619853e-24], rel=1e-6, abs=0
-    )
+    x = symbol("x", UNIT)
+    found = [substitute(each, {x: F(1)}) for each in [x - phi(F(9)), x - phi(F(10))]]
+    assert found == pytest.approx([1.128588e-19, 7.619853e-24], rel=1e-6, abs=0)
 
 
 def test_a_measure_with_no_test_is_not_a_variable():

@@ -14,7 +14,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from bayesdsl.symbolic.normal import expit
+from bayesdsl import progress
+from bayesdsl.symbolic.normal import expit, softplus
 from bayesdsl.symbolic.scalars import Array
 
 _NODES = 21
@@ -53,7 +54,7 @@ class Likelihood:
     def _log_joint(self, effects: Array, parameters: Array) -> Array:
         """For standard normal effects, in an array of studies by points by 2."""
         logits = parameters[:2] + effects @ _factor(parameters).T
-        terms = self.hits[:, None] * logits - self.sizes[:, None] * np.logaddexp(0, logits) - effects**2 / 2
+        terms = self.hits[:, None] * logits - self.sizes[:, None] * softplus(logits) - effects**2 / 2
         return cast(Array, terms[..., 0] + terms[..., 1])
 
     def _modes(self, parameters: Array) -> tuple[Array, Array]:
@@ -93,6 +94,7 @@ class Likelihood:
             return parameters
 
         def loss(values: Array) -> tuple[float, Array]:
+            progress.report("fitting the review")
             value, slope = self.with_slope(whole(values))
             return -value, -slope[places]
 

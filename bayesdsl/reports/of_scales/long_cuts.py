@@ -1,4 +1,4 @@
-"""The tables of `cuts` and `bands` on many scores, a column at a time."""
+"""The table of `cuts` on many scores, a column at a time."""
 
 from collections.abc import Sequence
 
@@ -27,24 +27,19 @@ def _written(scores: Array) -> list[str]:
     return texts
 
 
-def by_columns(
-    rows: Sequence[Row], scale: Scale, whole: Performance, columns: Columns, is_cumulative: bool
-) -> Sequence[Row]:
-    """The same rows, which run from the top score down. Each is of a cut, or else of one score."""
+def by_columns(rows: Sequence[Row], scale: Scale, whole: Performance, columns: Columns) -> Sequence[Row]:
+    """The same rows, which run from the top score down."""
     assert isinstance(scale, EmpiricalScale)
     counts, rates = scale.counts, (symbol("p1", UNIT), symbol("p2", UNIT))
     if scale.column.exact is not None or counts.limits or counts.lacking:
         return rows
     use = whole.with_rates(*rates)
     formulas = [(measure.of(use), measure.style) for measure in map(MEASURE_NAMED.__getitem__, columns.values())]
-    stem = scale.label(scale.natural_relation if is_cumulative else "==", ZERO).removesuffix("0")
-    sign = -1 if scale.is_reversed else 1
+    stem, sign = scale.label(scale.natural_relation, ZERO).removesuffix("0"), -1 if scale.is_reversed else 1
 
     def at(places: range, left_out: Array) -> list[Column]:
         ranks = len(counts) - 1 - np.arange(places.start, places.stop)
         passing, scores = [above[ranks].astype(np.int64) for above in counts.above], counts.points[ranks]
-        if not is_cumulative:
-            passing = [own - above[ranks + 1] for own, above in zip(passing, counts.above, strict=True)]
         given = dict(zip(rates, map(Ratios, passing, counts.sizes), strict=True))
         if counts.exactly is as_read:
             numbers = _written(sign * scores + 0.0)
@@ -52,7 +47,7 @@ def by_columns(
             numbers = [written(sign * counts.exactly(score)) for score in scores.tolist()]
         return [
             Labels(stem, numbers),
-            *(Numbers(Ratios(each, 1), COUNT) for each in passing if is_cumulative and scale.column.sample.counted),
+            *(Numbers(Ratios(each, 1), COUNT) for each in passing if scale.column.sample.counted),
             *(column_of(formula, given, left_out, style) for formula, style in formulas),
         ]
 

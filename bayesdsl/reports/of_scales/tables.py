@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 
 from bayesdsl import limits
 from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Inline, LazyRows, Table, lead, phrase, say
@@ -49,21 +50,12 @@ def scale_report(views: Views[Scale]) -> Answer:
 
 
 def _from_the_top(
-    scale: Scale,
-    scores: ScoreTable,
-    row: Callable[[ScoreRow], Row],
-    use: Performance,
-    columns: Columns,
-    is_cumulative: bool,
+    scores: ScoreTable, row: Callable[[ScoreRow], Row], use: Performance, columns: Columns
 ) -> Sequence[Sequence[Inline | None]]:
     """Rows of plain numbers cannot fail, so they are left until they are shown."""
     rows = LazyRows(scores.size, lambda place: row(scores.row(scores.size - 1 - place)))
     if not symbols_in(*(MEASURE_NAMED[name].of(use.with_rates(HALF, HALF / 2)) for name in columns.values())):
-        if scores.size < MANY_ROWS:
-            return rows
-        from bayesdsl.reports.of_scales.long_cuts import by_columns
-
-        return by_columns(rows, scale, use, columns, is_cumulative)
+        return rows
     limits.SYMBOLIC_ROWS.check(scores.size)
     return list(rows)
 
@@ -80,7 +72,12 @@ def cuts_report(views: Views[Scale]) -> Answer:
         return [score.cut, *passing, *cells(columns, whole.with_rates(*score.cut_rates))]
 
     headers = ["Cut", *(["Pos.", "Neg."] if scores.row(0).passing else []), *columns]
-    table = Table("cuts", headers, _from_the_top(scale, scores, row, whole, columns, is_cumulative=True))
+    rows = _from_the_top(scores, row, whole, columns)
+    if isinstance(rows, LazyRows) and len(rows) >= MANY_ROWS:
+        from bayesdsl.reports.of_scales.long_cuts import by_columns
+
+        rows = by_columns(rows, scale, whole, columns)
+    table = Table("cuts", headers, rows)
     return Answer(AnswerKind.TABLE, [scale_verdict(views), table, say(_LEGEND)])
 
 
@@ -95,8 +92,10 @@ def bands_report(views: Views[Scale]) -> Answer:
             "Each band multiplies the odds by its likelihood ratio. ", Advice("Declare a population to see chances.")
         )
 
-    def row(score: ScoreRow) -> Row:
-        return [score.name, *cells(columns, whole.with_rates(*score.rates))]
+    of_rates = cache(lambda rates: cells(columns, whole.with_rates(*rates)))  # Many scores hold one person each.
 
-    table = Table("bands", ["Band", *columns], _from_the_top(scale, scores, row, whole, columns, is_cumulative=False))
+    def row(score: ScoreRow) -> Row:
+        return [score.name, *of_rates(score.rates)]
+
+    table = Table("bands", ["Band", *columns], _from_the_top(scores, row, whole, columns))
     return Answer(AnswerKind.TABLE, [opening, table])
