@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from itertools import groupby
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, overload
 
 from bayesdsl.model.measures import PLAIN, Style
 from bayesdsl.model.provenance import Note
@@ -110,10 +110,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Inline | None]]
 
 
-Row = TypeVar("Row")
-
-
-class LazyRows(Sequence[Row]):
+class LazyRows[Row](Sequence[Row]):
     """Rows that are worked out when they are read, so that showing a few of millions costs only those few."""
 
     def __init__(self, size: int, row: Callable[[int], Row]) -> None:
@@ -172,7 +169,7 @@ class Tree(NamedTuple):
 
     people: Amount | None
     label: str
-    branches: Sequence["Tree"] = ()
+    branches: Sequence[Tree] = ()
     is_right: bool | None = None
     details: Sequence[Inline] = ()
     title: str = ""

@@ -30,12 +30,12 @@ class BayesError(Exception):
     def offer(self, correction: Correction) -> None:
         self.correction, self.hint = correction, f"did you mean: {correction.text}"
 
-    def at(self, span: Span) -> "BayesError":
+    def at(self, span: Span) -> BayesError:
         """Place the error, unless something closer to the cause already has."""
         self.span = self.span or span
         return self
 
-    def during(self, statement: Span) -> "BayesError":
+    def during(self, statement: Span) -> BayesError:
         """Blame the statement that was running, even if it only used a definition that went wrong."""
         span = self.span or statement
         if span.source is statement.source and statement.start <= span.start <= statement.end:

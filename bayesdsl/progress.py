@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 # Called with what is being done and the share finished, which is None when that is not known.
 listener: ContextVar[Callable[[str, float | None], None]] = ContextVar("listener", default=lambda task, share: None)
@@ -14,7 +11,7 @@ def report(task: str, share: float | None = None) -> None:
     listener.get()(task, share)
 
 
-def tracked(items: Sequence[Item], task: str) -> Iterator[Item]:
+def tracked[Item](items: Sequence[Item], task: str) -> Iterator[Item]:
     for done, item in enumerate(items):
         report(task, done / len(items))
         yield item

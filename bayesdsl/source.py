@@ -49,5 +49,5 @@ class Span(NamedTuple):
         line, column = self.source.position(self.start)
         return f"{self.source.name}:{line}:{column}"
 
-    def through(self, last: "Span") -> "Span":
+    def through(self, last: Span) -> Span:
         return Span(self.source, self.start, last.end)

@@ -205,7 +205,7 @@ def review(draw, studies, spread, p1=0.85, p2=0.15):
     centres = near(draw, p1), near(draw, p2)
     rates = expit(draw.multivariate_normal(logit(centres), spread**2 * np.array([[1, 0.5], [0.5, 1]]), studies)).T
     sizes = draw.integers(10, 80, studies), draw.integers(30, 400, studies)
-    return centres, dict(zip("abmn", [*map(draw.binomial, sizes, rates), *sizes], strict=True))
+    return centres, dict(zip("abmn", [*map(draw.binomial, sizes, rates, strict=True), *sizes], strict=True))
 
 
 def of_a_review(measure, studies, spread, draw):

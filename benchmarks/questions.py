@@ -155,7 +155,7 @@ def _sympy_seconds(solver, problem):
         signal.alarm(0)
         right = _solves(lambda at: bool(answer.subs({to_sympy(each): x for each, x in at.items()})), problem)
         return seconds if right else None
-    except (NotImplementedError, TypeError, ValueError, TimeoutError, sympy.PolynomialError):
+    except NotImplementedError, TypeError, ValueError, TimeoutError, sympy.PolynomialError:
         return None
     finally:
         signal.alarm(0)

@@ -305,7 +305,7 @@ def failures(seeds):
         signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_ALLOWED)
         try:
             printed(program(seed), "html" if seed % 101 == 0 else ["text", "json", "markdown", "csv"][seed % 4], Path())
-        except (Exception, Hang):
+        except Exception, Hang:
             yield f"seed {seed}: {program(seed).removeprefix(PRELUDE)}\n{traceback.format_exc(limit=-3)}"
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)

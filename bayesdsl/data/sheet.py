@@ -191,7 +191,7 @@ class Sheet:
         """Scores that must be exact."""
         values, bounds = self.scores(column, used)
         if bounds is not None:
-            row = np.flatnonzero(used & (bounds != Bound.EXACT))[0]
+            row = int(np.flatnonzero(used & (bounds != Bound.EXACT))[0])
             raise self._bad_cell(column, row, "is only a limit", "this column needs the number itself")
         return values
 
@@ -204,7 +204,7 @@ class Sheet:
         is_count = (values >= 0) & (values < 2**53) & (values == np.floor(values))
         if len(wrong := np.flatnonzero(used & ~is_count)):
             fault = "is missing, but a count is needed" if np.isnan(values[wrong[0]]) else "is not a count of people"
-            raise self._bad_cell(column, wrong[0], fault)
+            raise self._bad_cell(column, int(wrong[0]), fault)
         return np.where(is_count, values, 0).astype(np.int64)
 
     def _mark(self, place: int) -> str:

@@ -16,7 +16,7 @@ class Checkpoint(NamedTuple):
     journal: Sequence[Statement]
 
     @staticmethod
-    def of(interpreter: Interpreter) -> "Checkpoint":
+    def of(interpreter: Interpreter) -> Checkpoint:
         now = interpreter.environment
         return Checkpoint(dict(now.names), now.in_force, now.ans, now.edition, tuple(interpreter.journal))
 
@@ -27,7 +27,7 @@ class Checkpoint(NamedTuple):
         environment.ans, environment.edition = self.ans, self.edition
         interpreter.journal = list(self.journal)
 
-    def declares_the_same(self, other: "Checkpoint") -> bool:
+    def declares_the_same(self, other: Checkpoint) -> bool:
         return self.in_force is other.in_force and (
             self.names.keys() == other.names.keys() and all(x is other.names[name] for name, x in self.names.items())
         )

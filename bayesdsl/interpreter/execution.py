@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from bayesdsl.answers import Answer, Picture
 from bayesdsl.errors import BayesError
@@ -31,10 +31,7 @@ class Runner(Protocol):
 
     def execute(self, statement: Statement) -> list[Answer]: ...
 
-    def answer_to_query(self, execution: "Execution") -> Answer | None: ...
-
-
-Found = TypeVar("Found")
+    def answer_to_query(self, execution: Execution) -> Answer | None: ...
 
 
 def _query_of(statement: Statement) -> Statement:
@@ -57,7 +54,7 @@ class Execution(Question):
         self.environment = runner.environment
         self.root.stack.lone_answers.update(lone_answers(statement))
 
-    def for_each_group(self, work: Callable[["Execution"], Found]) -> tuple[list[str], list[Found | Failed]]:
+    def for_each_group[Found](self, work: Callable[[Execution], Found]) -> tuple[list[str], list[Found | Failed]]:
         from bayesdsl.interpreter.scopes import selection
 
         def in_group(scope: Scope, overrides: Overrides) -> Found:

@@ -145,13 +145,13 @@ class Performance:
         gathered = (each for alike in situation.alike for each in _gathered(test, situation, alike))
         self.strata = [Stratum(each, test.within(each.members or each.name).strategy) for each in gathered]
 
-    def _with(self, name: str, strata: Iterable[Stratum]) -> "Performance":
+    def _with(self, name: str, strata: Iterable[Stratum]) -> Performance:
         other = copy(self)
         other.name, other.strata, other._leads = name, list(strata), {}
         vars(other).pop("testing_cost", None)
         return other
 
-    def part(self, name: str, event_in: Callable[[Strategy], Event]) -> "Performance":
+    def part(self, name: str, event_in: Callable[[Strategy], Event]) -> Performance:
         """An event made of this test's results, counted on the same people."""
         return self.narrowed(name, lambda strategy: Check(event_in(strategy)))
 
@@ -163,7 +163,7 @@ class Performance:
     def subgroup_count(self) -> int:
         return sum(len(each.subgroup.names) for each in self.strata)
 
-    def by_stratum(self) -> list["Performance"]:
+    def by_stratum(self) -> list[Performance]:
         """Each as the whole population. Where one stands for several subgroups, its measures differ by subgroup."""
         found = [
             self._with(self.name, [Stratum(x.subgroup._replace(share=ONE, members=()), x.strategy, x.joint)])
@@ -173,7 +173,7 @@ class Performance:
             each.situation = each.strata[0].subgroup.situation
         return found
 
-    def narrowed(self, name: str, part_of: Callable[[Strategy], Strategy]) -> "Performance":
+    def narrowed(self, name: str, part_of: Callable[[Strategy], Strategy]) -> Performance:
         return self._with(name, (Stratum(x.subgroup, part_of(x.strategy), x.joint) for x in self.strata))
 
     def read_rates(self) -> None:
@@ -194,10 +194,10 @@ class Performance:
         """Whether each of its two calls multiplies the odds by the same ratio at every base rate."""
         return not (self.moves_with_base_rate or self.other_actions or self.is_a_mixture)
 
-    def with_rates(self, p1: Number, p2: Number) -> "Performance":
+    def with_rates(self, p1: Number, p2: Number) -> Performance:
         return self.with_rates_from(lambda stratum: (p1, p2))
 
-    def with_rates_from(self, rates_in: Callable[[Stratum], Sequence[Number]]) -> "Performance":
+    def with_rates_from(self, rates_in: Callable[[Stratum], Sequence[Number]]) -> Performance:
         return self._with(self.name, (Stratum(x.subgroup, x.strategy, x.joint, rates_in(x)) for x in self.strata))
 
     @property

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from bayesdsl.model.overlap import SomePeople
 from bayesdsl.symbolic.formula import Condition, Number, Truth, all_of
@@ -70,7 +70,7 @@ class CountedOn(Assumption):
         self.people = people
 
 
-def chosen_among(traces: "Traces") -> int:
+def chosen_among(traces: Traces) -> int:
     """A choice that was made on some rows does not flatter what is counted on others."""
     counted = [each.people for each in traces.of(CountedOn)]
 
@@ -96,9 +96,6 @@ class BaseRateRead(Trace):
     pass
 
 
-SomeTrace = TypeVar("SomeTrace", bound=Trace)
-
-
 class Traces:
     """In the order in which they were left, each once."""
 
@@ -116,10 +113,10 @@ class Traces:
     def add(self, trace: Trace) -> None:
         self._found[trace] = None
 
-    def update(self, others: "Traces") -> None:
+    def update(self, others: Traces) -> None:
         self._found.update(others._found)
 
-    def of(self, kind: type[SomeTrace]) -> list[SomeTrace]:
+    def of[SomeTrace: Trace](self, kind: type[SomeTrace]) -> list[SomeTrace]:
         return [each for each in self._found if isinstance(each, kind)]
 
     @property

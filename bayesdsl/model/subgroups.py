@@ -29,7 +29,7 @@ class _Column(NamedTuple):
     bottom: int
 
     @staticmethod
-    def of(values: Sequence[Fraction]) -> "_Column":
+    def of(values: Sequence[Fraction]) -> _Column:
         ratios = [each.as_integer_ratio() for each in values]
         bottom = math.lcm(*{own for _, own in ratios})
         return _Column([top * (bottom // own) for top, own in ratios], bottom)
@@ -77,10 +77,10 @@ def _worked_out(value: object, count: int) -> _Column | list[Any]:
         a, b = args[0], args[-1]
         if isinstance(a, _Column) and isinstance(b, _Column):
             if node.op == "*":
-                return _Column(list(map(operator.mul, a.tops, b.tops)), a.bottom * b.bottom)
+                return _Column(list(map(operator.mul, a.tops, b.tops, strict=True)), a.bottom * b.bottom)
             if node.op in _ON_TOPS:
                 bottom = math.lcm(a.bottom, b.bottom)
-                return _Column(list(map(_ON_TOPS[node.op], a.over(bottom), b.over(bottom))), bottom)
+                return _Column(list(map(_ON_TOPS[node.op], a.over(bottom), b.over(bottom), strict=True)), bottom)
         return [apply(node.op, *row) for row in zip(*map(_values, args), strict=True)]
 
     return fold(value, combine, constant)

@@ -24,7 +24,7 @@ class Term(str):
 
     in_words: str
 
-    def __new__(cls, text: str, in_words: str = "") -> "Term":
+    def __new__(cls, text: str, in_words: str = "") -> Term:
         term = super().__new__(cls, text)
         term.in_words = in_words
         return term

@@ -54,7 +54,7 @@ class _Rounding:
         doubled = Ratios((2 * first[landmarks]).astype(np.int64), 2)
         self._part(landmarks[self._values.at(landmarks).differs_from(doubled)], significant, first.__getitem__)
         self._left_out |= significant - self._whole_digits > _MOST_PLACES
-        return significant
+        return np.asarray(significant)
 
     def _part(self, rows: Array, significant: Array, rival: Callable[[Array], Array]) -> None:
         """Add digits until these rows differ from their rivals."""

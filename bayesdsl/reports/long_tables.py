@@ -18,7 +18,7 @@ Row = Sequence[Inline | None]
 
 
 class Numbers(NamedTuple):
-    values: "Ratios"
+    values: Ratios
     style: Style = PLAIN
 
     def cells(self) -> list[Inline]:
@@ -53,7 +53,7 @@ class Run(NamedTuple):
     left_out: Array
 
 
-def column_of(formula: object, given: "Mapping[Any, Ratios]", left_out: Array, style: Style = PLAIN) -> Column:
+def column_of(formula: object, given: Mapping[Any, Ratios], left_out: Array, style: Style = PLAIN) -> Column:
     from bayesdsl.symbolic import exact_arrays
 
     found = exact_arrays.evaluate(formula, given, left_out)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import copy
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bayesdsl.errors import BayesError
 from bayesdsl.model.measures import Measure
@@ -22,7 +22,6 @@ from bayesdsl.symbolic.formula import Formula, Number, Truth
 from bayesdsl.symbolic.scalars import ONE, Undefined
 
 USUAL_PEOPLE = Fraction(10_000)
-Seen = TypeVar("Seen", covariant=True)
 
 
 class View(NamedTuple):
@@ -36,7 +35,7 @@ class View(NamedTuple):
 AS_ASKED, SAMPLED, AT_ANY_BASE_RATE = View(), View(sampling=True), View(base_rate=BASE_RATE)
 
 
-class Views(NamedTuple, Generic[Seen]):
+class Views[Seen](NamedTuple):
     """A test or a scale is worked out afresh in each view, since a quota is a different rule at each P."""
 
     seen: Callable[[View], tuple[Seen, Situation]]
@@ -61,7 +60,7 @@ class TestSubject:
     def name(self) -> str:
         return self.use.name
 
-    def part(self, narrowed: Callable[[Performance], Performance]) -> "TestSubject":
+    def part(self, narrowed: Callable[[Performance], Performance]) -> TestSubject:
         """Such as its first stage, or one subgroup."""
         other = copy(self)
         other._narrowed, other.use = narrowed, narrowed(self.use)

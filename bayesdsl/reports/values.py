@@ -40,7 +40,7 @@ from bayesdsl.symbolic.scalars import INF, Undefined, as_typed
 
 
 class Listing(NamedTuple):
-    values: Sequence["Shown"]
+    values: Sequence[Shown]
     labels: Sequence[str] | None
     heading: str = ""  # Over the labels.
     titles: Sequence[str] = ()  # For items with no labels.

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from importlib import import_module
-from typing import TypeVar, cast
+from typing import cast
 
 from bayesdsl.solver import linear
 from bayesdsl.solver.bounds import range_of
@@ -16,7 +16,6 @@ from bayesdsl.symbolic.scalars import as_typed, is_infinite
 from bayesdsl.symbolic.steps.functions import Rank, steps_in
 
 __all__ = ["best_of", "by_cases", "counterexample", "example", "is_proved", "length", "range_of", "solution_among"]
-Tidied = TypeVar("Tidied", Number, Truth)
 
 
 def load() -> None:
@@ -79,7 +78,7 @@ def optimise(
     return optimising.optimise(objective, variable, condition, direction, closed)
 
 
-def tidy(value: Tidied) -> Tidied:
+def tidy[Tidied: (Number, Truth)](value: Tidied) -> Tidied:
     """A formula, or each side of a condition, in the form that a person would write."""
     if not isinstance(value, Node) or not value.args:
         return value

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from bayesdsl import limits
 from bayesdsl.errors import Undecided, listed
@@ -13,8 +12,6 @@ from bayesdsl.solver.results import Interval
 from bayesdsl.symbolic.formula import Condition, Formula, Number, Symbol, Truth, symbols_in
 from bayesdsl.symbolic.functions import phi, sqrt
 from bayesdsl.symbolic.steps.functions import most_pieces
-
-Result = TypeVar("Result")
 
 
 def check_pieces(*values: object) -> None:
@@ -35,7 +32,9 @@ def with_few_pieces(condition: Truth, variable: Symbol) -> Truth:
     return condition
 
 
-def along_one(variable: Symbol, values: Sequence[object], job: Callable[[Line], Result], closed: bool = True) -> Result:
+def along_one[Result](
+    variable: Symbol, values: Sequence[object], job: Callable[[Line], Result], closed: bool = True
+) -> Result:
     """Do a job on the exact line if algebra can, and otherwise on the numeric one. There are no other unknowns."""
     opaque = parts_where(is_transcendental, values)
     roots = parts_where(lambda node: node.op is sqrt and bool(node.symbols), values)

@@ -1,17 +1,14 @@
 """A variable that takes only a few values, each of which has been asked about by itself."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
 
 from bayesdsl.errors import Undecided
 from bayesdsl.solver.results import Case, Optimum, Solution
 from bayesdsl.symbolic.formula import Symbol, Truth, compare, substitute, symbols_in
 from bayesdsl.symbolic.scalars import INF
 
-Result = TypeVar("Result", bound=Hashable)
 
-
-def by_cases(
+def by_cases[Result: Hashable](
     values: Sequence[object], decide: Callable[[Callable[[Truth], bool]], Result | None]
 ) -> list[tuple[Truth, Result]]:
     """Each result of a procedure that asks whether conditions in some values hold, and when it is the result."""

@@ -93,7 +93,9 @@ class InvertingLine(ParametricLine):
         if len(terms) == 2:
             (high, a), (low, b) = ((key, Ratio.of(self.space, terms[key])) for key in sorted(terms, reverse=True))
             if not (side := self.parameters.sign(a)):
-                return self._sign_of(product(map(power, atoms, map(Fraction, low)))) * self.parameters.sign(b)
+                return self._sign_of(
+                    product(map(power, atoms, map(Fraction, low), strict=True))
+                ) * self.parameters.sign(b)
             level = self.parameters.divide(scaled(b, -1), a)
             if (above := self._above(atoms, [x - y for x, y in zip(high, low, strict=True)], level)) is not None:
                 return side * above
@@ -120,7 +122,9 @@ class InvertingLine(ParametricLine):
             is_inverse = isinstance(base, Formula) and base.op == "/" and base.args[0] == 1
             side, base = (-1, base.args[1]) if is_inverse else (1, base)
             return self._sign_of(side * atom.args[1] * applied(log, base) - applied(log, number))
-        return self._sign_of(total(map(multiply, map(Fraction, powers), logarithms)) - applied(log, number))
+        return self._sign_of(
+            total(map(multiply, map(Fraction, powers), logarithms, strict=True)) - applied(log, number)
+        )
 
     def value_at(self, value: Quantity, point: Point) -> Point:
         writer = Writer(self.space)

@@ -19,7 +19,7 @@ class Interval(NamedTuple):
     upper: Number
     lower_closed: bool = True
     upper_closed: bool = True
-    above: "Stack | None" = None
+    above: Stack | None = None
 
     @property
     def is_point(self) -> bool:
@@ -42,7 +42,7 @@ class Interval(NamedTuple):
             second,
         ])  # fmt: skip
 
-    def with_values(self, values: Mapping[Symbol, Number]) -> "Interval":
+    def with_values(self, values: Mapping[Symbol, Number]) -> Interval:
         above = self.above and Stack(self.above.variable, tuple(x.with_values(values) for x in self.above.intervals))
         return self._replace(lower=substitute(self.lower, values), upper=substitute(self.upper, values), above=above)
 

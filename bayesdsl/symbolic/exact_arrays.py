@@ -56,7 +56,7 @@ class Ratios(NamedTuple):
     bottom: Whole
 
     @staticmethod
-    def of(numbers: Sequence[object]) -> "Ratios":
+    def of(numbers: Sequence[object]) -> Ratios:
         ratios = [each.as_integer_ratio() for each in numbers if isinstance(each, Fraction)]
         if len(ratios) < len(numbers) or (unit := math.lcm(*{bottom for _, bottom in ratios})) > _LONGEST:
             raise NotExact
@@ -64,18 +64,20 @@ class Ratios(NamedTuple):
         found: Ratios = _checked(Ratios(tops.astype(np.int64) if _reach(tops) < _MACHINE_WORD else tops, unit))
         return found
 
-    def spread_over(self, size: int) -> "Ratios":
+    def spread_over(self, size: int) -> Ratios:
         """With an array for its top, even if all rows are alike."""
         return self if np.ndim(self.top) else self._replace(top=_either(np.ones(size, bool), self.top, 0))
 
-    def at(self, rows: Array) -> "Ratios":
+    def at(self, rows: Array) -> Ratios:
         return Ratios(*(each if isinstance(each, int) else each[rows] for each in self))
 
-    def differs_from(self, other: "Ratios") -> Array:
+    def differs_from(self, other: Ratios) -> Array:
         return np.asarray(_holds(RELATIONS["!="], self, other))
 
     def fractions(self) -> list[Fraction]:
-        return list(map(Fraction, *(each.tolist() for each in np.broadcast_arrays(_long(self.top), self.bottom))))
+        return list(
+            map(Fraction, *(each.tolist() for each in np.broadcast_arrays(_long(self.top), self.bottom)), strict=True)
+        )
 
     def floats(self) -> Array:
         """Correctly rounded."""

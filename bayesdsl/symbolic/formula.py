@@ -9,17 +9,13 @@ import threading
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, Literal, NamedTuple, cast
 from weakref import WeakValueDictionary
 
 from bayesdsl import limits
 from bayesdsl.errors import Undecided, listed
 from bayesdsl.symbolic import scalars
 from bayesdsl.symbolic.scalars import INF, ONE, ZERO, NearOne, Real, Scalar, Undefined, is_approximate, is_infinite
-
-Result = TypeVar("Result")
-SomeSymbol = TypeVar("SomeSymbol", bound="Symbol")
-
 
 Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
 Operation = Literal["symbol", "+", "-", "*", "/", "^", "negative", "min", "max", "abs", "pick", "and", "or"] | Relation
@@ -45,7 +41,7 @@ class Function:
     domain = REALS
     values = REALS
     turns: tuple[float, ...] = ()  # Where it changes between rising and falling.
-    inverse: "Function | None" = None  # For one that only rises.
+    inverse: Function | None = None  # For one that only rises.
     constants: Sequence[Real] = ()  # Printed after its argument, to tell it from others of its name.
 
     def of_number(self, x: Real) -> Scalar:
@@ -58,11 +54,11 @@ class Function:
         """The logarithm of a positive function whose values can be too small or large for a float."""
         return None
 
-    def slope(self, x: "Number") -> "Number":
+    def slope(self, x: Number) -> Number:
         """The derivative. A function that jumps has none, and that must spoil every argument from slopes."""
         return Undefined("a jump")
 
-    def __call__(self, x: "Number") -> "Number":
+    def __call__(self, x: Number) -> Number:
         if isinstance(x, Formula):
             return Formula.of(self, x)
         if isinstance(x, Undefined):
@@ -78,7 +74,7 @@ class Multivariate(Function):
     def of_arrays(self, *xs: Any) -> Any:
         raise NotImplementedError
 
-    def __call__(self, x: "Number", *others: "Number") -> "Number":
+    def __call__(self, x: Number, *others: Number) -> Number:
         xs = (x, *others)
         if undefined := [each for each in xs if isinstance(each, Undefined)]:
             return undefined[0]
@@ -107,7 +103,7 @@ class Node:
         limits.UNKNOWNS.check(len(self.symbols))
 
     @classmethod
-    def of(cls: type[Result], op: Operation | Function, *args: Any) -> Result:
+    def of[Result](cls: type[Result], op: Operation | Function, *args: Any) -> Result:
         """The node for an operation, with nothing worked out. The functions below are the usual way in."""
         kinds: tuple[object, ...] = tuple(map(type, args))
         if NearOne in kinds:  # Two of those can be equal as floats, and still differ.
@@ -120,7 +116,7 @@ class Node:
         assert self.op in RELATIONS
         return self.op
 
-    def parts(self) -> "list[Node]":
+    def parts(self) -> list[Node]:
         """Every node in this one, each once and after its operands."""
         if self._parts is None:
             seen: dict[Node, None] = {}
@@ -136,7 +132,7 @@ class Node:
         return [*self._parts, self]
 
 
-def _interned(key: tuple[object, ...], make: Callable[..., Result], *arguments: Any) -> Result:
+def _interned[Result](key: tuple[object, ...], make: Callable[..., Result], *arguments: Any) -> Result:
     node: Result | None = Node._made.get(key)
     if node is None:
         with Node._making:
@@ -147,25 +143,25 @@ def _interned(key: tuple[object, ...], make: Callable[..., Result], *arguments: 
 class Formula(Node):
     __slots__ = ()
 
-    def __add__(self, other: "Number | int") -> "Number":
+    def __add__(self, other: Number | int) -> Number:
         return add(self, _number(other))
 
-    def __radd__(self, other: "Number | int") -> "Number":
+    def __radd__(self, other: Number | int) -> Number:
         return add(_number(other), self)
 
-    def __sub__(self, other: "Number | int") -> "Number":
+    def __sub__(self, other: Number | int) -> Number:
         return subtract(self, _number(other))
 
-    def __rsub__(self, other: "Number | int") -> "Number":
+    def __rsub__(self, other: Number | int) -> Number:
         return subtract(_number(other), self)
 
-    def __mul__(self, other: "Number | int") -> "Number":
+    def __mul__(self, other: Number | int) -> Number:
         return multiply(self, _number(other))
 
-    def __rmul__(self, other: "Number | int") -> "Number":
+    def __rmul__(self, other: Number | int) -> Number:
         return multiply(_number(other), self)
 
-    def __neg__(self) -> "Number":
+    def __neg__(self) -> Number:
         return negative(self)
 
 
@@ -214,7 +210,7 @@ class Radical(float):
     spelling: Formula
 
     @staticmethod
-    def spelt(value: float, spelling: Formula) -> "Radical":
+    def spelt(value: float, spelling: Formula) -> Radical:
         radical = Radical(value)
         radical.spelling = spelling
         return radical
@@ -260,7 +256,7 @@ def symbol(name: str, domain: Domain, complement: str | None = None) -> Symbol:
     return symbol_of(Symbol, name, domain, complement=complement)
 
 
-def symbol_of(
+def symbol_of[SomeSymbol: Symbol](
     kind: type[SomeSymbol], name: str, domain: Domain, identity: Hashable = None, complement: str | None = None
 ) -> SomeSymbol:
     """The one symbol with this description. `identity` tells apart quantities that are described alike."""
@@ -464,7 +460,7 @@ def apply(op: Operation | Function, *args: Any) -> Any:
     return _BUILDERS.get(op, cast(Function, op))(*args)
 
 
-def fold(
+def fold[Result](
     value: object,
     combine: Callable[[Node, list[Any]], Result],
     constant: Callable[[Any], Any] = lambda x: x,

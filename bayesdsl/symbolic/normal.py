@@ -36,7 +36,7 @@ def quantile(share: Array | float) -> Array:
 
 def softplus(x: Array) -> Array:
     """log(1 + e^x), several times faster than NumPy's logaddexp."""
-    return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
+    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
 
 
 def expit(logit: Array) -> Array:

@@ -150,7 +150,7 @@ class Notation:
                 return self.raised(self.operand(first, ATOM), last), POWER
             case "negative":
                 return self.minus(self.operand(first, PRODUCT)), min(max(first[1], PRODUCT), SIGNED)
-            case "and" if any(map(_is_between, node.args, node.args[1:])):
+            case "and" if any(map(_is_between, node.args, node.args[1:], strict=False)):
                 text = self.operand(first, COMPARISON)
                 for (before, each), written in zip(pairwise(node.args), args[1:], strict=True):
                     if _is_between(before, each):

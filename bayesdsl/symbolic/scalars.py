@@ -43,7 +43,7 @@ class NearOne(float):
         return chance > 0.999
 
     @staticmethod
-    def of(chance: float, complement: float) -> "NearOne":
+    def of(chance: float, complement: float) -> NearOne:
         found = NearOne(chance)
         found.complement = complement
         return found

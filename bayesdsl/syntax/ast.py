@@ -31,45 +31,45 @@ class Name(NamedTuple):
 
 class Attribute(NamedTuple):
     span: Span
-    owner: "Expression"
+    owner: Expression
     attribute: Name
 
 
 class Index(NamedTuple):
     span: Span
-    items: "Expression"
-    place: "Expression"
+    items: Expression
+    place: Expression
 
 
 class Field(NamedTuple):
     """`key=value`: a field of a declaration, an option of a call, or a value after `at`."""
 
     span: Span
-    key: "Name | Attribute"
-    value: "Expression"
+    key: Name | Attribute
+    value: Expression
 
 
 class Call(NamedTuple):
     span: Span
     function: Name
-    arguments: tuple["Expression", ...]
+    arguments: tuple[Expression, ...]
     options: tuple[Field, ...] = ()
 
 
 class ListOf(NamedTuple):
     span: Span
-    items: tuple["Expression", ...]
+    items: tuple[Expression, ...]
 
 
 class Group(NamedTuple):
     span: Span
-    inner: "Expression"
+    inner: Expression
 
 
 class Prefixed(NamedTuple):
     span: Span
     operator: str
-    operand: "Expression"
+    operand: Expression
 
 
 class Chain(NamedTuple):
@@ -77,7 +77,7 @@ class Chain(NamedTuple):
 
     span: Span
     level: str
-    operands: tuple["Expression", ...]
+    operands: tuple[Expression, ...]
     operators: tuple[str, ...]
 
 
@@ -86,17 +86,17 @@ class Overrides(NamedTuple):
 
     population: Name | None = None
     values: tuple[Field, ...] = ()
-    among: tuple["Expression", ...] = ()
-    by: tuple["Expression", ...] = ()
+    among: tuple[Expression, ...] = ()
+    by: tuple[Expression, ...] = ()
 
     @property
-    def expressions(self) -> tuple["Expression", ...]:
+    def expressions(self) -> tuple[Expression, ...]:
         return (*(field.value for field in self.values), *self.among, *self.by)
 
 
 class Scoped(NamedTuple):
     span: Span
-    body: "Expression"
+    body: Expression
     overrides: Overrides
 
 
@@ -104,7 +104,7 @@ class Asked(NamedTuple):
     """A query that stands for its answer."""
 
     span: Span
-    query: "Statement"
+    query: Statement
 
 
 Expression = Literal | Published | Name | Attribute | Index | Call | ListOf | Group | Prefixed | Chain | Scoped | Asked
@@ -175,7 +175,7 @@ class Statement(NamedTuple):
     variables: tuple[Varying, ...]
     overrides: Overrides
     parameters: tuple[Name, ...] | None
-    inner: "Statement | None"
+    inner: Statement | None
 
     @property
     def names(self) -> list[Name]:

@@ -79,7 +79,7 @@ def _cached(grammar: str) -> bytes:
 
 _bytecode, _pickled = marshal.loads(_cached(grammar_text()))
 exec(_bytecode, vars(_lark))
-parser: "Lark" = _Unpickler(io.BytesIO(_pickled)).load()
+parser: Lark = _Unpickler(io.BytesIO(_pickled)).load()
 
 if TYPE_CHECKING:
     from lark import Lark, TextSlice, Token, Tree, UnexpectedCharacters, UnexpectedToken

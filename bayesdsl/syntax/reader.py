@@ -78,7 +78,7 @@ class Reader:
         except UnexpectedCharacters as error:
             raise diagnostics.bad_character(self.source, error.pos_in_stream or 0) from None
 
-    def recovered(self, error: BayesError) -> "Reader | None":
+    def recovered(self, error: BayesError) -> Reader | None:
         """A reader for what follows the statement in which there was a mistake."""
         text = self.source.text
         begun = (self.statement[0].start_pos or 0) if self.statement else error.span.start if error.span else len(text)

@@ -32,7 +32,9 @@ class OldExcelBook:
         page = self._book.sheet_by_name(title)
         self._book.unload_sheet(title)
         check_extent(title, sum(map(page.row_len, range(page.nrows))))
-        return (list(map(self._cell, page.row_types(row), page.row_values(row))) for row in range(page.nrows))
+        return (
+            list(map(self._cell, page.row_types(row), page.row_values(row), strict=True)) for row in range(page.nrows)
+        )
 
     def never_calculated(self, title: str, first_row: int) -> dict[int, int]:
         """This format does not tell."""

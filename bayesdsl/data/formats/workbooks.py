@@ -96,7 +96,7 @@ def read(path: Path, request: Request) -> Sheet:
             title, start = _located(name, book, request)
             rows = list(book.rows(title))
             stale = book.never_calculated(title, start)
-        except (BayesError, ImportError, MemoryError, KeyboardInterrupt):
+        except BayesError, ImportError, MemoryError, KeyboardInterrupt:
             raise
         except BaseException as error:  # Damage can show in any layer, and calamine's panics are no `Exception`.
             hint = "if it has a password, save it without; if it is really text, give it a name that ends in .csv"

@@ -33,23 +33,23 @@ class Draft(NamedTuple):
     def has(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.text, re.IGNORECASE))
 
-    def saying(self, text: str, is_guess: bool = False) -> "Draft":
+    def saying(self, text: str, is_guess: bool = False) -> Draft:
         return Draft(" ".join(text.split()), self.is_guess or is_guess, self.hidden)
 
-    def rewritten(self, pattern: str, replacement: Replacement, is_guess: bool = False) -> "Draft":
+    def rewritten(self, pattern: str, replacement: Replacement, is_guess: bool = False) -> Draft:
         text = re.sub(pattern, replacement, self.text, flags=re.IGNORECASE)
         return self if text == self.text else self.saying(text, is_guess)
 
-    def guessed(self, pattern: str, replacement: Replacement) -> "Draft":
+    def guessed(self, pattern: str, replacement: Replacement) -> Draft:
         return self.rewritten(pattern, replacement, is_guess=True)
 
-    def following(self, rules: Rules, is_guess: bool = False) -> "Draft":
+    def following(self, rules: Rules, is_guess: bool = False) -> Draft:
         draft = self
         for pattern, replacement in rules:
             draft = draft.rewritten(pattern, replacement, is_guess)
         return draft
 
-    def hiding(self, pattern: str, shape: str = "{}") -> "Draft":
+    def hiding(self, pattern: str, shape: str = "{}") -> Draft:
         """Each match's group `hide` becomes one private character, set in `shape`."""
         hidden = list(self.hidden)
 

@@ -10,7 +10,7 @@ class _Forgiving(FileHistory):
     def store_string(self, string: str) -> None:
         try:
             super().store_string(string)
-        except (OSError, UnicodeError):
+        except OSError, UnicodeError:
             return  # A full disk must not end the work; the line stays in this run's history.
 
 

@@ -78,7 +78,7 @@ def _is_within_sampling_error(call: Invocation, end: Fraction) -> bool:
     return lower <= 0 <= upper
 
 
-def studies_in(call: Invocation) -> tuple[Sequence[str], "Studies"]:
+def studies_in(call: Invocation) -> tuple[Sequence[str], Studies]:
     """Their labels, and their counts."""
     node, scope = call.node.arguments[0], call.scope.counting
     with scope.provenance.apart():

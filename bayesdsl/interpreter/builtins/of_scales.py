@@ -53,7 +53,7 @@ def fit_normal(call: Invocation, scale: Scale) -> Scale:
     return scale.fitted(call.text, call.situation)
 
 
-def observed(scale: Scale, task: str) -> "EmpiricalScale":
+def observed(scale: Scale, task: str) -> EmpiricalScale:
     from bayesdsl.model.scales.empirical import EmpiricalScale
 
     if not isinstance(scale, EmpiricalScale):

@@ -34,7 +34,7 @@ def counting(options: Fields) -> Scope:
     return options.scope.counting
 
 
-def _area_of_rates(call: Invocation, value: Number) -> "AreaOfRates | None":
+def _area_of_rates(call: Invocation, value: Number) -> AreaOfRates | None:
     from bayesdsl.model.statistics.inference import AreaOfRates
 
     for each in call.traces.of(Sampled):

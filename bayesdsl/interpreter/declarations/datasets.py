@@ -98,7 +98,7 @@ def tests_per_row(execution: Execution, fields: Fields) -> Answer:
     for place, row in zip(places, counts, strict=True):
         cells = (dict(zip(own, row[2 * among :], strict=False)) for among, own in enumerate(given))
         try:
-            studies.append(list(map(count_from, CELLS, cells)))
+            studies.append(list(map(count_from, CELLS, cells, strict=True)))
         except BayesError as error:
             raise BayesError(f"in row {sheet.row_number(place)} of {sheet.name}, {error.message}") from None
     lost = int(np.count_nonzero(filled)) - len(places)

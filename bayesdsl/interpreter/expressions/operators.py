@@ -8,7 +8,7 @@ from typing import cast
 
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.expressions.declared_tests import counted
-from bayesdsl.interpreter.scopes.scope import Found, Scope
+from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.situation import ScopedSituation
 from bayesdsl.interpreter.scopes.values import (
     NUMBER,
@@ -59,7 +59,7 @@ from bayesdsl.syntax.resolver import mentions
 Values = Sequence[Value]
 
 
-def _checked(kind: Kind[Found], node: Chain, values: Values) -> list[Found]:
+def _checked[Found](kind: Kind[Found], node: Chain, values: Values) -> list[Found]:
     return [kind.check(value, operand.span) for value, operand in zip(values, node.operands, strict=True)]
 
 

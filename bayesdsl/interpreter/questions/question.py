@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TypeVar
 
 from bayesdsl.interpreter.scopes.environment import Slot
 from bayesdsl.interpreter.scopes.overrides import AppliedOverrides, varying
@@ -16,7 +15,6 @@ from bayesdsl.symbolic.formula import Number, has_unknowns
 from bayesdsl.syntax.ast import Expression, Name, Statement, StatementKind
 
 Settings = Mapping[Slot, Number]
-Seen = TypeVar("Seen")
 
 
 class Question:
@@ -66,7 +64,7 @@ def _with_population_told_from_list(query: Statement, scope: Scope) -> Statement
     return query._replace(variables=variables, overrides=query.overrides._replace(population=name))
 
 
-def views_of(node: Expression, scope: Scope, kind: Kind[Seen]) -> Views[Seen]:
+def views_of[Seen](node: Expression, scope: Scope, kind: Kind[Seen]) -> Views[Seen]:
     """How a report gets at what an expression means, as asked and in the other ways that it needs."""
 
     def seen(view: View) -> tuple[Seen, Situation]:

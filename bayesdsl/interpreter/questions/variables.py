@@ -76,8 +76,12 @@ def _variable(node: Expression, question: Question) -> Variable:
     ):
         return _derived(node, measure, question)
     target = target_of(node, question.root)
-    if target.is_new and not (question.query.variables or question.query.clauses):
-        question.root.value(node)  # With nothing said of it, it is a slip, and this says which.
+    if (
+        target.is_new
+        and node.span.text.casefold() in MEASURE_NAMED
+        and not (question.query.variables or question.query.clauses)
+    ):
+        raise BayesError(f"{node.span.text} is a function", f"call it, as in {node.span.text}(T)", node.span)
     return Variable(target.symbol, target.span, lambda value: {target.slot: target.stored(value)}, target.is_new)
 
 

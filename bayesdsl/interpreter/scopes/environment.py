@@ -23,7 +23,7 @@ class Remembered(NamedTuple):
     value: Value
     traces: Traces
     statement: Statement | None
-    before: "Remembered | StatementKind | None"
+    before: Remembered | StatementKind | None
     edition: int
 
 

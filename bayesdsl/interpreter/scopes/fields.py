@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bayesdsl.errors import BayesError, listed, suggestion
-from bayesdsl.interpreter.scopes.scope import Found, Scope
+from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.values import LIST, NUMBER, TEXT, Kind, Value, plain_number, whole_number
 from bayesdsl.source import Span
 from bayesdsl.symbolic.formula import Number
@@ -165,7 +165,7 @@ class Fields:
             self.given[name] = field
 
     @staticmethod
-    def of(statement: Statement, scope: Scope) -> "Fields":
+    def of(statement: Statement, scope: Scope) -> Fields:
         return Fields(statement.fields, FIELDS[statement.kind], statement.kind, statement.span, scope)
 
     def __contains__(self, name: str) -> bool:
@@ -192,7 +192,7 @@ class Fields:
         self.need(name)
         return self.scope.value(self.given[name].value)
 
-    def evaluate(self, name: str, kind: Kind[Found]) -> Found:
+    def evaluate[Found](self, name: str, kind: Kind[Found]) -> Found:
         return kind.check(self.value(name), self.given[name].value.span)
 
     def number(self, name: str) -> Number:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class PopulationFields(Pending):
     """Its own fields, and the `settings` of things that `at` could set."""
 
-    def __init__(self, own: Sequence[Field], settings: Mapping[Slot, "Setting"], parts: Sequence[Name]) -> None:
+    def __init__(self, own: Sequence[Field], settings: Mapping[Slot, Setting], parts: Sequence[Name]) -> None:
         self.own = own
         self.settings = settings
         self.parts = parts
@@ -24,7 +24,7 @@ class PopulationFields(Pending):
 
 class Setting(NamedTuple):
     name: str
-    work_out: Callable[["Scope"], Number]
+    work_out: Callable[[Scope], Number]
 
 
 def fields_of(population: Definition) -> PopulationFields:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from bayesdsl.model.samples.columns import Column, Sample
     from bayesdsl.model.samples.parts import Selection
 
-Found = TypeVar("Found")
-
 
 class Mode(NamedTuple):
     sampling: bool = False
@@ -35,7 +33,7 @@ class Mode(NamedTuple):
     subgroup: Subgroups = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole,
     is_alone: bool = False  # unless it stands alone, as it does for the fields of a test or a population.
     is_in_a_dependence: bool = False  # Then the rates that it is made from are each drawn by themselves.
-    rows: frozenset["Selection"] = frozenset()  # The part of each file that `among` and `by` have kept.
+    rows: frozenset[Selection] = frozenset()  # The part of each file that `among` and `by` have kept.
 
 
 BASE_RATE_SLOT, PEOPLE_SLOT = POPULATION_SLOTS = Slot("P"), Slot("N")
@@ -66,11 +64,11 @@ class Differs(Trace):
 
 
 class RowsRead(Trace):
-    def __init__(self, part: "Sample") -> None:
+    def __init__(self, part: Sample) -> None:
         self.part = part
 
 
-def check_rows_read(parts: Mapping["Sample", Span], traces: Traces) -> None:
+def check_rows_read(parts: Mapping[Sample, Span], traces: Traces) -> None:
     for part, span in parts.items():
         if RowsRead(part) in traces or any(each.part.is_within(part) for each in traces.of(RowsRead)):
             continue
@@ -80,7 +78,7 @@ def check_rows_read(parts: Mapping["Sample", Span], traces: Traces) -> None:
 
 
 class Recipe(Pending):
-    def __init__(self, work_out: Callable[["Scope"], Value]) -> None:
+    def __init__(self, work_out: Callable[[Scope], Value]) -> None:
         self.work_out = work_out
 
 
@@ -100,7 +98,7 @@ class Deferred(Trace):
     As a trace, it says that the value was used. It has a `slot` if it is the value of a query's variable.
     """
 
-    def __init__(self, scope: "Scope", work_out: Callable[["Scope"], Value], slot: Slot | None = None) -> None:
+    def __init__(self, scope: Scope, work_out: Callable[[Scope], Value], slot: Slot | None = None) -> None:
         self.scope = scope
         self.slot = slot
         self._work_out = work_out
@@ -125,7 +123,7 @@ class Scope(NamedTuple):
     """A scope never changes; `at`, `in` and modes make new ones."""
 
     environment: Environment
-    evaluator: Callable[[Expression, "Scope"], Value]
+    evaluator: Callable[[Expression, Scope], Value]
     provenance: Provenance
     stack: CallStack
     results: Results
@@ -139,20 +137,20 @@ class Scope(NamedTuple):
     call_sites: tuple[Span, ...] = ()  # The calls of the user's functions that led here.
 
     @staticmethod
-    def of(environment: Environment, evaluator: Callable[[Expression, "Scope"], Value], cohorts: Cohorts) -> "Scope":
+    def of(environment: Environment, evaluator: Callable[[Expression, Scope], Value], cohorts: Cohorts) -> Scope:
         results = {} if cohorts else environment.results
         return Scope(environment, evaluator, Provenance(), CallStack(), results, environment.ans, cohorts=cohorts)
 
     def value(self, node: Expression) -> Value:
         return self.evaluator(node, self)
 
-    def evaluate(self, node: Expression, kind: Kind[Found]) -> Found:
+    def evaluate[Found](self, node: Expression, kind: Kind[Found]) -> Found:
         return kind.check(self.evaluator(node, self), node.span)
 
-    def overriding(self, overrides: Mapping[Slot, Deferred]) -> "Scope":
+    def overriding(self, overrides: Mapping[Slot, Deferred]) -> Scope:
         return self._replace(overrides={**self.overrides, **overrides}, results={})
 
-    def within(self, population: Definition) -> "Scope":
+    def within(self, population: Definition) -> Scope:
         own = (*POPULATION_SLOTS, *fields_of(population).settings)
         others = {slot: each for slot, each in self.overrides.items() if slot not in own}
         return self._replace(population=population, has_settings=True, overrides=others, results={}).in_subgroup("")
@@ -172,18 +170,18 @@ class Scope(NamedTuple):
         return found
 
     @property
-    def members(self) -> Sequence["Scope"]:
+    def members(self) -> Sequence[Scope]:
         """If it stands for several subgroups at once, the scope of each."""
         names = self.mode.subgroup if isinstance(self.mode.subgroup, tuple) else ()
         return [self.in_mode(self.mode._replace(subgroup=name)) for name in names]
 
-    def in_subgroup(self, name: Subgroups) -> "Scope":
+    def in_subgroup(self, name: Subgroups) -> Scope:
         return self.in_mode(
             self.mode._replace(subgroup=name, is_alone=self.mode.is_alone and name == self.mode.subgroup)
         )
 
     @property
-    def alone(self) -> "Scope":
+    def alone(self) -> Scope:
         return self.in_mode(self.mode._replace(is_alone=True)) if self.mode.subgroup else self
 
     @property
@@ -195,27 +193,27 @@ class Scope(NamedTuple):
         return self.subgroups.get(name, (population,))[::-1] if name and isinstance(name, str) else (population,)
 
     @property
-    def as_declared(self) -> "Scope":
+    def as_declared(self) -> Scope:
         return self._replace(population=None, overrides={}, results={})
 
-    def in_mode(self, mode: Mode) -> "Scope":
+    def in_mode(self, mode: Mode) -> Scope:
         return self if mode == self.mode else self._replace(mode=mode)
 
-    def selection_of(self, file: "Sample") -> "Selection | None":
+    def selection_of(self, file: Sample) -> Selection | None:
         return next((each for each in self.mode.rows if each.sample.root is file), None)
 
-    def on_rows(self, selection: "Selection") -> "Scope":
+    def on_rows(self, selection: Selection) -> Scope:
         rows = (self.mode.rows - {self.selection_of(selection.sample.root)}) | {selection}
         return self._replace(mode=self.mode._replace(rows=rows), results={})
 
-    def view(self, file: "Sample") -> Callable[["Column"], "Column"]:
+    def view(self, file: Sample) -> Callable[[Column], Column]:
         part = selection.sample if (selection := self.selection_of(file)) else file
         self.provenance.leave(RowsRead(part))
         cohort = self.cohorts.get(part)
         return (lambda column: cohort.own(part.own(column))) if cohort else part.own
 
     @property
-    def counting(self) -> "Scope":
+    def counting(self) -> Scope:
         return self.in_mode(self.mode._replace(sampling=True))
 
     def override(self, slot: Slot) -> Number | None:
@@ -261,13 +259,13 @@ class Scope(NamedTuple):
 
         return self.remembered(Differs, gathered, self.results)
 
-    def read(self, slot: Slot, value: Found) -> Found:
+    def read[Found](self, slot: Slot, value: Found) -> Found:
         """The value that a slot was found to hold."""
         if isinstance(value, Formula) and not differs_by_subgroup(value):
             self.provenance.leave(Read(slot, value))
         return value
 
-    def remembered(self, key: Hashable, work_out: Callable[[], Found], results: Results) -> Found:
+    def remembered[Found](self, key: Hashable, work_out: Callable[[], Found], results: Results) -> Found:
         if key not in results:
             with self.provenance.apart() as traces:
                 results[key] = work_out(), traces
@@ -275,15 +273,15 @@ class Scope(NamedTuple):
         self.provenance.traces.update(traces)
         return cast(Found, value)
 
-    def defined(self, name: str, definition: Definition, work_out: Callable[["Scope"], Found]) -> Found:
+    def defined[Found](self, name: str, definition: Definition, work_out: Callable[[Scope], Found]) -> Found:
         """Work out a definition once in this scope."""
         return self.remembered((name, self.mode), lambda: self.inside(name, definition, work_out), self.results)
 
-    def inside(
+    def inside[Found](
         self,
         name: str,
         definition: Definition,
-        work_out: Callable[["Scope"], Found],
+        work_out: Callable[[Scope], Found],
         names: Mapping[str, Deferred] | None = None,
         call_sites: tuple[Span, ...] = (),
     ) -> Found:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import chain, islice
-from typing import TypeVar
 
 from bayesdsl import limits, progress
 from bayesdsl.answers import Advice
@@ -24,7 +23,6 @@ from bayesdsl.syntax.ast import Chain, Expression, Overrides, text_of
 from bayesdsl.syntax.ast import Group as Bracketed
 
 _GROUPING = SCALE | TEST
-Found = TypeVar("Found")
 
 
 def _conjuncts(node: Expression) -> Sequence[Expression]:
@@ -119,7 +117,7 @@ def _groups(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Select
     return [(", ".join(names), part) for names, part in groups]
 
 
-def for_each_group(
+def for_each_group[Found](
     outer: Scope, overrides: Overrides, work: Callable[[Scope, Overrides], Found]
 ) -> tuple[list[str], list[Found | Failed]]:
     """Each group's label, and what the work gives in its scope under the other overrides."""

@@ -156,7 +156,7 @@ def costs_in(scope: Scope) -> Costs:
         scope.provenance.leave(WEIGH_THEM)
         return Costs(others=costs_of_actions(scope))
     scope.provenance.note(f"The cost of {listed(unset, 'or')} is not given, so it is 1." if unset else "")
-    tp, fn, fp, tn = map(amounts.get, COST_FIELDS, (ZERO, ONE, ONE, ZERO))
+    tp, fn, fp, tn = map(amounts.get, COST_FIELDS, (ZERO, ONE, ONE, ZERO), strict=True)
     costs = Costs(tp, fn, fp, tn, declared=True, have_a_unit=not unset, others=costs_of_actions(scope))
     for amounts_in_one in in_each(tp, fn, fp, tn):
         _check_not_utilities(Costs(*amounts_in_one))

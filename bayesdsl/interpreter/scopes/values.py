@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from itertools import chain
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeGuard, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard, cast
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer
@@ -41,7 +41,7 @@ RowView = Callable[["Sample"], Callable[["Column"], "Column"]]  # Gives a file's
 class Items:
     """A list. Its `labels` name the rows of a file or, if it has a `heading`, the groups that `by` made of them."""
 
-    def __init__(self, values: Sequence["Value"], labels: Sequence[str] | None = None, heading: str = "") -> None:
+    def __init__(self, values: Sequence[Value], labels: Sequence[str] | None = None, heading: str = "") -> None:
         self.values = values
         self.labels = labels
         self.heading = heading
@@ -100,7 +100,7 @@ class Figure(Enum):
 
 class Review(NamedTuple):
     labels: Sequence[str]
-    studies: "Studies"
+    studies: Studies
 
 
 class Drawing(NamedTuple):
@@ -112,11 +112,9 @@ class Drawing(NamedTuple):
 
 
 Value = Number | Truth | Test | Scale | str | Items | ConfidenceInterval | Normal | DataSet | Frame | Drawing
-Held = TypeVar("Held", covariant=True)
-Other = TypeVar("Other")
 
 
-class Kind(Generic[Held]):
+class Kind[Held]:
     """`advice` is for one who has a value of this kind where another is needed."""
 
     def __init__(self, described: str, types: tuple[type, ...], advice: str = "") -> None:
@@ -124,7 +122,7 @@ class Kind(Generic[Held]):
         self.types = types
         self.advice = advice
 
-    def __or__(self, other: "Kind[Other]") -> "Kind[Held | Other]":
+    def __or__[Other](self, other: Kind[Other]) -> Kind[Held | Other]:
         return Kind(f"{self.described} or {other.described}", self.types + other.types)
 
     def holds(self, value: object) -> TypeGuard[Held]:
@@ -198,10 +196,7 @@ def _matched(items: Items, labels: Sequence[str] | None) -> Sequence[Value]:
     return [own[label] if label in own else Failed(f'"{label}" is not in every list') for label in labels]
 
 
-Given = TypeVar("Given")
-
-
-def where_possible(work: Callable[[Given], Other], groups: Iterable[Given]) -> list[Other | Failed]:
+def where_possible[Other, Given](work: Callable[[Given], Other], groups: Iterable[Given]) -> list[Other | Failed]:
     """One group that has no answer, as when it lacks a class, does not stop the rest."""
     results: list[Other | Failed] = []
     errors: list[BayesError] = []

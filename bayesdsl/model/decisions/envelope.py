@@ -7,14 +7,12 @@ doi:10.1145/321978.321982.
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bayesdsl import progress
 from bayesdsl.errors import BayesError
 from bayesdsl.symbolic.formula import Formula, Number, need_numbers
 from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined, as_typed, is_approximate
-
-Choice = TypeVar("Choice")
 
 
 class Exact:
@@ -36,7 +34,7 @@ class Exact:
         return float(value) if self.rounded and value not in (0, 1) else value
 
 
-class Option(NamedTuple, Generic[Choice]):
+class Option[Choice](NamedTuple):
     among_positives: Fraction
     among_negatives: Fraction
     choice: Choice
@@ -45,7 +43,9 @@ class Option(NamedTuple, Generic[Choice]):
         return prevalence * self.among_positives + (1 - prevalence) * self.among_negatives
 
 
-def envelope(cheapest_at: Callable[[Fraction], Option[Choice]]) -> list[tuple[Fraction, Fraction, Option[Choice]]]:
+def envelope[Choice](
+    cheapest_at: Callable[[Fraction], Option[Choice]],
+) -> list[tuple[Fraction, Fraction, Option[Choice]]]:
     """Where two cheapest lines cross, either nothing is cheaper, or what is splits the problem in two."""
     pieces: list[tuple[Fraction, Fraction, Option[Choice]]] = []
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bayesdsl import limits, solver
 from bayesdsl.errors import BayesError
 from bayesdsl.model.decisions.envelope import Exact, Option
-from bayesdsl.model.decisions.states import Group, Money, Move
+from bayesdsl.model.decisions.states import Group, Move
 from bayesdsl.model.performance import Performance, Stratum
 from bayesdsl.model.plans.events import every, opposite, results_in
 from bayesdsl.model.plans.joint import Joint
@@ -59,7 +59,7 @@ class Give(NamedTuple):
     """Give an offer, and go on by its result."""
 
     offer: int
-    after: tuple["Plan", ...]
+    after: tuple[Plan, ...]
 
 
 Plan = Action | Give
@@ -158,7 +158,7 @@ class Planner:
             [joint.chance(every(*pattern[::-1]), among) for pattern in product(*results[::-1])],
         )
 
-    def _in_every_state(self, known: Iterable[Money]) -> list[Money]:
+    def _in_every_state[Money: (int, Number)](self, known: Iterable[Money]) -> list[Money]:
         weights: list[Money] = []
         remaining = iter(known)
         for moves in self.moves:
@@ -182,7 +182,7 @@ class Planner:
             for losses, prices, weights in self._groups
         ]
 
-    def _induction(
+    def _induction[Money: (int, Number)](
         self,
         groups: Sequence[Group[Money]],
         is_less: Callable[[Money, Money], bool],
@@ -193,7 +193,7 @@ class Planner:
 
         def column(amounts: Iterable[Money]) -> list[Money]:
             rows = ([amount * weight for weight in own] for amount, own in zip(amounts, weights, strict=True))
-            return reduce(lambda a, b: list(map(operator.add, a, b)), rows)
+            return reduce(lambda a, b: list(map(operator.add, a, b, strict=True)), rows)
 
         losses, prices = (list(map(column, zip(*(group[part] for group in groups), strict=True))) for part in (0, 1))
         values: dict[int, Money] = {}
@@ -219,7 +219,7 @@ class Planner:
         if isinstance(plan, Action):
             return group.weights[state] * group.losses[self.actions.index(plan)]
         move = next(each for each in self.moves[state] if each.offer == plan.offer)
-        later = sum(map(self._cost, plan.after, [group] * len(move.after), move.after))
+        later = sum(map(self._cost, plan.after, [group] * len(move.after), move.after, strict=True))
         return later if move.is_paid_for else later + group.weights[state] * group.prices[move.offer]
 
     def costs_of(self, plan: Plan) -> list[Fraction]:
@@ -233,7 +233,7 @@ class Planner:
         return dict(enumerate(self.moves))
 
     @cached_property
-    def _screen(self) -> "Screen":
+    def _screen(self) -> Screen:
         from bayesdsl.model.decisions.screening import Screen
 
         return Screen(self.moves, self.whole_groups)

@@ -46,7 +46,7 @@ class Screen:
     def _regrets(self, groups: Sequence[Group[int]], unit: int) -> Array:
         """Of the best action in each state."""
         by_action = zip(*(group.losses for group in groups), strict=True)
-        losses = np.array([sum(map(operator.mul, self._at_the_ends, each)) for each in by_action])
+        losses = np.array([sum(map(operator.mul, self._at_the_ends, each, strict=True)) for each in by_action])
         regrets = np.zeros((len(losses), len(self._moves) + 1))
         regrets[:, self._ends] = (losses - losses.min(axis=0)) / unit
         for batch in self._batches:

@@ -1,14 +1,12 @@
 """What planning works on. A state is a number that stands for the results known so far."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bayesdsl.symbolic.formula import Number
 
-Money = TypeVar("Money", int, Number)
 
-
-class Group(NamedTuple, Generic[Money]):
+class Group[Money: (int, Number)](NamedTuple):
     """One class of one subgroup: what each action and each offer costs, and how many are in each state."""
 
     losses: Sequence[Money]

@@ -27,9 +27,9 @@ class ResultSource:
 class Parts:
     """The events that another is made of. Votes on the same parts share these, so a step costs the same at any size."""
 
-    _made: ClassVar[WeakValueDictionary[tuple[int, ...], "Parts"]] = WeakValueDictionary()
+    _made: ClassVar[WeakValueDictionary[tuple[int, ...], Parts]] = WeakValueDictionary()
 
-    def __init__(self, events: Sequence["Event"]) -> None:
+    def __init__(self, events: Sequence[Event]) -> None:
         self.events = tuple(events)
         self._hash = hash(self.events)
         open_ = [each for each in events if isinstance(each, OpenEvent)]
@@ -45,7 +45,7 @@ class Parts:
         return isinstance(other, Parts) and self.events == other.events
 
     @staticmethod
-    def still_open(events: Sequence["Event"]) -> tuple["Parts", int]:
+    def still_open(events: Sequence[Event]) -> tuple[Parts, int]:
         """Those that are not settled, and how many of the others hold."""
         open_ = [each for each in events if not isinstance(each, bool)]
         held = sum(each is True for each in events)
@@ -54,7 +54,7 @@ class Parts:
         identities = tuple(map(id, open_))  # Equal results may differ in their labels.
         return Parts._made.get(identities) or Parts._made.setdefault(identities, Parts(open_)), held
 
-    def after(self, results: "Mapping[Result, Event]") -> tuple["Parts", int]:
+    def after(self, results: Mapping[Result, Event]) -> tuple[Parts, int]:
         """`still_open`, once some results are replaced. What follows from one test's outcome is kept."""
         key = tuple(results.items()) if len(results) == 1 else None
         if (found := self._after.get(key)) is None:
@@ -116,7 +116,7 @@ class Result(OpenEvent):
         """The same for a retest, and whatever its rates are."""
         return self.instrument.family, self.instrument.measurement(self.reading)
 
-    def relabelled(self, label: str, *marks: Hashable) -> "Result":
+    def relabelled(self, label: str, *marks: Hashable) -> Result:
         return Result(self.instrument, self.reading, label, sitting=self.sitting + marks)
 
 

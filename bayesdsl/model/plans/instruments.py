@@ -19,18 +19,18 @@ Spread = dict[Event, Number]  # What is left of an event after some results are 
 
 
 class Instrument(ResultSource):
-    def has_rates_for_everyone(self, sitting: "Sitting") -> bool:
+    def has_rates_for_everyone(self, sitting: Sitting) -> bool:
         """Whether each of its tests has rates of its own, whatever the others' results."""
         return True
 
-    def patterns(self, sitting: "Sitting", among: int) -> Iterator[tuple[Pattern, Number]]:
+    def patterns(self, sitting: Sitting, among: int) -> Iterator[tuple[Pattern, Number]]:
         """Each way that the results can come out in one class of people, and its chance."""
         raise NotImplementedError
 
-    def spread(self, event: Event, sitting: "Sitting", among: int) -> Spread:
+    def spread(self, event: Event, sitting: Sitting, among: int) -> Spread:
         return gathered(event, self.patterns(sitting, among))
 
-    def sample_share(self, sitting: "Sitting") -> Number:
+    def sample_share(self, sitting: Sitting) -> Number:
         raise BayesError(
             "this test does not come from counts, so it has no sample_P", "declare it with tp= fn= fp= tn="
         )
@@ -73,7 +73,7 @@ class RateSymbol(Symbol):
     among: int
 
     @staticmethod
-    def named(test: str, among: int) -> "RateSymbol":
+    def named(test: str, among: int) -> RateSymbol:
         rate = symbol_of(RateSymbol, f"{test}.p{among + 1}", UNIT)
         rate.test, rate.among = test, among
         return rate

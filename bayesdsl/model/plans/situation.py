@@ -30,7 +30,7 @@ class Subgroup(NamedTuple):
 
     name: str
     share: Number
-    situation: "Situation"
+    situation: Situation
     members: tuple[str, ...] = ()
 
     @property

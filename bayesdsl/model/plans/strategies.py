@@ -24,18 +24,18 @@ from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, Actio
 class Step:
     """A strategy that gives something. `ends` has the event that a person ends in each action."""
 
-    def __init__(self, ends: dict[Action, Event], parts: Sequence["Strategy"] = ()) -> None:
+    def __init__(self, ends: dict[Action, Event], parts: Sequence[Strategy] = ()) -> None:
         self.ends = ends
         self.parts = parts
         self.size: int = 1 + sum(part.size for part in parts if isinstance(part, Step))
         limits.PLAN_PARTS.check(self.size)
 
     @cached_property
-    def stages(self) -> list["Stage"]:
+    def stages(self) -> list[Stage]:
         return list(_stages(self, True))
 
     @cached_property
-    def purchases(self) -> list["Purchase"]:
+    def purchases(self) -> list[Purchase]:
         found: dict[Hashable, tuple[Result, list[Event]]] = {}
         pending = list(self.stages)
         for reached, step in pending:
@@ -200,20 +200,20 @@ class Test(NamedTuple):
 
     name: str
     strategy: Strategy
-    in_subgroup: Callable[[Subgroups], "Test"] | None = None
+    in_subgroup: Callable[[Subgroups], Test] | None = None
 
     @staticmethod
-    def of_result(result: Result) -> "Test":
+    def of_result(result: Result) -> Test:
         return Test(result.label, Check(result, result.label))
 
     @property
     def event(self) -> Event:
         return called_positive(self.strategy)
 
-    def within(self, subgroup: Subgroups) -> "Test":
+    def within(self, subgroup: Subgroups) -> Test:
         return self.in_subgroup(subgroup) if self.in_subgroup and subgroup else self
 
-    def renamed(self, name: str) -> "Test":
+    def renamed(self, name: str) -> Test:
         """A single result is spoken of by that name from then on."""
         if isinstance(self.strategy, Check) and isinstance(self.event, Result):
             return Test.of_result(self.event.relabelled(name))._replace(in_subgroup=self.in_subgroup)

@@ -32,7 +32,7 @@ class Fit(NamedTuple):
 
     @property
     def spread(self) -> Array:
-        return _factor(self.parameters) @ _factor(self.parameters).T
+        return cast(Array, _factor(self.parameters) @ _factor(self.parameters).T)
 
     def is_at_edge(self, among: int) -> bool:
         return bool(abs(self.parameters[SPREADS[among]]) < _EDGE)

@@ -33,7 +33,7 @@ class Quotients(NamedTuple):
     bottom: Any
 
     @staticmethod
-    def of_decimals(scores: Array) -> "Quotients":
+    def of_decimals(scores: Array) -> Quotients:
         top, bottom = scores.copy(), np.ones(len(scores))
         left = np.flatnonzero(np.isfinite(scores) & (scores != scores.round()))
         for unit in (10.0**places for places in _PLACES):
@@ -43,13 +43,13 @@ class Quotients(NamedTuple):
         return Quotients(top, bottom)
 
     @staticmethod
-    def of_number(number: Real) -> "Quotients":
+    def of_number(number: Real) -> Quotients:
         is_short = isinstance(number, Fraction) and max(abs(number.numerator), number.denominator) < _EXACT_BELOW
         parts = number.as_integer_ratio() if is_short else (to_float(number), 1)
         return Quotients(*map(np.float64, parts))
 
     @staticmethod
-    def joined(parts: Sequence["Quotients"]) -> "Quotients":
+    def joined(parts: Sequence[Quotients]) -> Quotients:
         return Quotients(*map(np.concatenate, zip(*parts, strict=True)))
 
     @property
@@ -60,7 +60,7 @@ class Quotients(NamedTuple):
     def is_exact(self) -> Any:
         return np.logical_and(*((abs(each) < _EXACT_BELOW) & (each == np.round(each)) for each in self))
 
-    def in_lowest_terms(self) -> "Quotients":
+    def in_lowest_terms(self) -> Quotients:
         if (is_exact := self.is_exact).all() and max(np.max(abs(each), initial=0) for each in self) < _EXACT_BELOW**0.5:
             return self  # Any next operation is still exact, and finding common factors is slow.
         factor = np.gcd(*(np.where(is_exact, each, 1).astype(np.int64) for each in self))

@@ -49,11 +49,11 @@ class Column:
 
     def __init__(
         self,
-        sample: "Sample",
+        sample: Sample,
         measurement: Measurement,
         scores: Sequence[Array],
         exact: Sequence[Real] | None = None,
-        edge: "Edge | None" = None,
+        edge: Edge | None = None,
     ) -> None:
         self.sample = sample
         self.measurement = measurement
@@ -66,11 +66,11 @@ class Column:
         self.derived: dict[Hashable, Column] = {}
         self.changes_in_uptake: dict[Column, list[int]] = {}  # For each later column, once they have been found.
 
-    def at_rows(self, sample: "Sample", rows: Sequence[Array]) -> "Column":
+    def at_rows(self, sample: Sample, rows: Sequence[Array]) -> Column:
         scores = [self.scores[among][rows[among]] for among in CLASSES]
         return Column(sample, self.measurement, scores, self.exact, self.edge)
 
-    def restated(self, measurement: Measurement, sign: int = 1) -> "Column":
+    def restated(self, measurement: Measurement, sign: int = 1) -> Column:
         """The same scores, or with a sign of -1 their reversal."""
         if sign > 0:
             column = Column(self.sample, measurement, self.scores, self.exact, self.edge)
@@ -173,7 +173,7 @@ class Sample:
         """Of its rows of one class, in the root."""
         return np.arange(self.lengths[among])
 
-    def is_within(self, other: "Sample") -> bool:
+    def is_within(self, other: Sample) -> bool:
         return self.root is other.root and all(np.isin(self.places(x), other.places(x)).all() for x in CLASSES)
 
     def heads(self, among: int) -> Weights:
@@ -185,7 +185,7 @@ class Sample:
         return sum(self.lengths[x] if (heads := self.heads(x)) is None else int(heads.sum()) for x in CLASSES)
 
     @property
-    def whole(self) -> "Sample":
+    def whole(self) -> Sample:
         """The sample before anyone was left out for a missing value."""
         return self
 
@@ -203,7 +203,7 @@ class Sample:
         lost, names = self.people([~each for each in rows]), dict.fromkeys(column.name for column in columns)
         return left_out(lost, lost + self.people(rows), f"they have no value for {listed(names, 'or')}")
 
-    def having(self, columns: Sequence[Column]) -> "Sample":
+    def having(self, columns: Sequence[Column]) -> Sample:
         """The people who have a value for all these columns."""
         rows = [np.logical_and.reduce([column.present[among] for column in columns]) for among in CLASSES]
         return Cohort(self.whole, self.rows_in_whole(rows), [*self.notes, self._without(columns, rows)])

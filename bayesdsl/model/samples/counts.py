@@ -23,7 +23,7 @@ _PLAIN = Measurement("")
 
 
 class ScoreRank(Rank):
-    def __init__(self, counts: "Counts", strict: bool, exact: Sequence[Real] | None, banded: bool) -> None:
+    def __init__(self, counts: Counts, strict: bool, exact: Sequence[Real] | None, banded: bool) -> None:
         super().__init__(counts.points, strict, exact, banded)
         self.counts = counts
 

@@ -55,9 +55,9 @@ class Measurement(NamedTuple):
     def price(self) -> Number:
         return total(price for _, price in self.prices)
 
-    def named(self, name: str, price: Number) -> "Measurement":
+    def named(self, name: str, price: Number) -> Measurement:
         return self._replace(name=name, prices=((name, price),) if price != 0 else ())
 
-    def negated(self) -> "Measurement":
+    def negated(self) -> Measurement:
         limits = tuple(DetectionLimit(-side, -edge, is_strict) for side, edge, is_strict in self.limits)
         return self._replace(limits=limits, exactly=lambda score: -self.exactly(-score))

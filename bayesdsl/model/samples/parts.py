@@ -65,7 +65,7 @@ class Selection(NamedTuple):
     sample: Sample
     groups: tuple[tuple[Grouping, int], ...] | None = ()
 
-    def _within(self, grouping: Grouping, code: int, places: Sequence[Array]) -> "Selection":
+    def _within(self, grouping: Grouping, code: int, places: Sequence[Array]) -> Selection:
         if self.groups is None:
             raise BayesError("validate resamples one set of rows", "put among at the end of the query")
         return Selection(_part(self.sample.root, places), (*self.groups, (grouping, code)))
@@ -73,19 +73,19 @@ class Selection(NamedTuple):
     def without_value(self, grouping: Grouping) -> int:
         return self.sample.people([grouping.codes[among][self.sample.places(among)] < 0 for among in CLASSES])
 
-    def narrowed(self, grouping: Grouping, code: int = 0) -> "Selection":
+    def narrowed(self, grouping: Grouping, code: int = 0) -> Selection:
         places = [self.sample.places(among) for among in CLASSES]
         return self._within(
             grouping, code, [x[codes[x] == code] for x, codes in zip(places, grouping.codes, strict=True)]
         )
 
-    def freed_of(self, is_set_aside: Callable[[Grouping], bool]) -> "Selection":
+    def freed_of(self, is_set_aside: Callable[[Grouping], bool]) -> Selection:
         others = [each for each in self.groups or () if not is_set_aside(each[0])]
         if len(others) == len(self.groups or ()):
             return self
         return reduce(lambda selection, each: selection.narrowed(*each), others, Selection(self.sample.root))
 
-    def split(self, grouping: Grouping) -> Iterator[tuple[str, "Selection"]]:
+    def split(self, grouping: Grouping) -> Iterator[tuple[str, Selection]]:
         """Each group that has someone in it, by one sort of the rows."""
         runs = []
         for among in CLASSES:

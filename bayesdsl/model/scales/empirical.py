@@ -115,7 +115,7 @@ class EmpiricalScale(Scale):
         for strict in (False, True) if relation in ("==", "!=") else (relation in (">", "<="),):
             situation.require(self.column.settles(cut, strict), partial(self.column.in_doubt, cut, strict))
 
-    def retested(self, mark: Hashable) -> "EmpiricalScale":
+    def retested(self, mark: Hashable) -> EmpiricalScale:
         if self.is_reversed:
             return self.reversed().retested(mark).reversed()
 
@@ -161,7 +161,7 @@ class EmpiricalScale(Scale):
             self.column.derived[key] = make(self.column)
         return lambda: self.column.derived[key]
 
-    def reversed(self) -> "EmpiricalScale":
+    def reversed(self) -> EmpiricalScale:
         def negated(column: Column) -> Column:
             turned = column.restated(column.measurement, -1)
             turned.derived[negated.__name__] = column
@@ -169,7 +169,7 @@ class EmpiricalScale(Scale):
 
         return EmpiricalScale(self.own_name, self._derived(negated.__name__, negated), None, not self.is_reversed)
 
-    def named(self, name: str, price: Number | None, levels: tuple[str, ...] = ()) -> "EmpiricalScale":
+    def named(self, name: str, price: Number | None, levels: tuple[str, ...] = ()) -> EmpiricalScale:
         """As a test of its own, on the same rows. With `levels`, its labels become the scores 1, 2, 3 and so on."""
         if levels and not self.labels_of:
             raise BayesError(f"levels put the labels of a file's column in order, and {self.name} has none")
@@ -180,7 +180,7 @@ class EmpiricalScale(Scale):
             column.derived[key] = in_order(column, measurement, levels) if levels else column.restated(measurement)
         return EmpiricalScale(name, lambda: column.derived[key])
 
-    def banded(self, name: str, edges: Sequence[Real]) -> "EmpiricalScale":
+    def banded(self, name: str, edges: Sequence[Real]) -> EmpiricalScale:
         ordered = distinct(edges)
 
         def grouped(column: Column) -> Column:

@@ -128,7 +128,7 @@ def in_uneven_bands(later: Column, earlier: Column) -> list[Array]:
             inside = [each == band for each in earlier.scores]
             sides = ([own & (each == side) for own, each in zip(inside, above, strict=True)] for side in (True, False))
             if min(map(later.sample.people, sides)) > FEW_PEOPLE:
-                found = list(map(np.logical_or, found, inside))
+                found = list(map(np.logical_or, found, inside, strict=True))
     return found
 
 

@@ -62,7 +62,7 @@ class Rows(Instrument):
         columns = list(map(column_of, sitting.results))
         return len({each.name for each in columns}) == 1 or not any(each.has_gaps for each in columns)
 
-    def _stages(self, sitting: Sitting) -> "_Stages":
+    def _stages(self, sitting: Sitting) -> _Stages:
         if not isinstance(sitting.memory, _Stages):
             sitting.memory = _Stages(self.sample, sitting)
         sitting.memory.enter()
@@ -77,7 +77,7 @@ class Rows(Instrument):
     def sample_share(self, sitting: Sitting) -> Number:
         if self.sample.basis is Basis.PROPORTIONS:
             return super().sample_share(sitting)
-        positives, negatives = map(people, self.sample.weights, self._stages(sitting).order[0].present)
+        positives, negatives = map(people, self.sample.weights, self._stages(sitting).order[0].present, strict=True)
         return sample_share(positives, negatives, self.key, sitting.situation.sampling and self.sample.counted)
 
 
@@ -321,7 +321,7 @@ class _Stages:
 
     @cached_property
     def _sizes(self) -> list[int]:
-        return list(map(people, self.sample.weights, self.order[0].present))
+        return list(map(people, self.sample.weights, self.order[0].present, strict=True))
 
     def _is_settled(self, event: Event) -> bool:
         return isinstance(event, bool) or event.results.isdisjoint(self.sitting.results)

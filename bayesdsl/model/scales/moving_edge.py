@@ -83,7 +83,7 @@ def top_by_its_edge(scale: Scale, counts: Counts, quota: Number, situation: Situ
         for rank in ranks
     )
     # Someone is at the edge. Saying so keeps bounds on its size away from 0.
-    one_person = minimum(*map(divide, (prevalence, 1 - prevalence), (ONE * size for size in counts.sizes)))
+    one_person = minimum(*map(divide, (prevalence, 1 - prevalence), (ONE * size for size in counts.sizes), strict=True))
     share = share_taken(quota - taken, maximum(with_the_edge - taken, one_person))
     inside, reached = (scale.above(PointAt(counts.ranks[0])(rank), False) for rank in ranks)
     situation.provenance.note(f"The quota takes the highest of {scale.name}, with a random draw at the last score.")

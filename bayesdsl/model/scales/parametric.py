@@ -195,7 +195,7 @@ class ParametricScale(Scale):
     def searchable(self, cut: Number) -> Truth:
         return self.curves.reach == INF or Interval(-self.curves.reach, self.curves.reach).contains(cut)
 
-    def reversed(self) -> "ParametricScale":
+    def reversed(self) -> ParametricScale:
         return ParametricScale(self.own_name, self.curves, not self.is_reversed)
 
     def _share(self, at: float, among: int) -> float:

@@ -105,7 +105,7 @@ def refilled(
             left *= 1 - share
     regions = [Region("", True, p1, p2) for p1, p2 in zip(*rates, strict=True)]
     shares = list(_shares_taken(regions, quota, prevalence))
-    p1, p2 = (total(map(multiply, shares, rates[among])) for among in CLASSES)
+    p1, p2 = (total(map(multiply, shares, rates[among], strict=True)) for among in CLASSES)
     return drawn_from(
         Result(RatedTest(division, (p1, p2), sample.price, family=sample.family), None, "the quota"), ONE, quota
     )

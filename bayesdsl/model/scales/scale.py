@@ -106,20 +106,20 @@ class Scale:
         """Among how many a cut was chosen, if it was chosen on people who were counted; otherwise 1."""
         return 1
 
-    def tabulated(self, task: str, situation: Situation) -> "ScoreTable":
+    def tabulated(self, task: str, situation: Situation) -> ScoreTable:
         raise self._continuous(task)
 
     def tests_between_levels(self, situation: Situation) -> list[Test]:
         """Every cut that parts two of its levels, from the highest down."""
         raise self._continuous("best")
 
-    def banded(self, name: str, edges: Sequence[Real]) -> "Scale":
+    def banded(self, name: str, edges: Sequence[Real]) -> Scale:
         raise self._continuous("band")
 
-    def retested(self, mark: Hashable) -> "Scale":
+    def retested(self, mark: Hashable) -> Scale:
         raise BayesError(f"{self.name} is continuous, so retest takes a cut on it", "as in retest(S >= 1)")
 
-    def fitted(self, name: str, situation: Situation) -> "Scale":
+    def fitted(self, name: str, situation: Situation) -> Scale:
         raise self._continuous("fit_normal")
 
     def _continuous(self, task: str) -> BayesError:
@@ -129,7 +129,7 @@ class Scale:
     def has_label(self, label: str) -> Strategy:
         raise BayesError(f"{self.name} holds scores, not labels", "compare it with a number")
 
-    def reversed(self) -> "Scale":
+    def reversed(self) -> Scale:
         raise NotImplementedError
 
     def area(self, situation: Situation, max_p2: Number | None = None) -> Number:

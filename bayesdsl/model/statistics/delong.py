@@ -34,7 +34,7 @@ class Area(Estimate):
     column: Column
 
     @staticmethod
-    def under(name: str, column: Column) -> "Area":
+    def under(name: str, column: Column) -> Area:
         area = symbol_of(Area, f"auc({name})", UNIT, column)
         area.counted_on(column, column.counts.area)
         return area

@@ -57,7 +57,7 @@ class ConfidenceInterval(NamedTuple):
 class Draws(NamedTuple):
     """How to simulate. `prior` is the people added to each cell of a count."""
 
-    generator: "Generator"
+    generator: Generator
     size: int
     prior: float
 

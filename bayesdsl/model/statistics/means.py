@@ -5,7 +5,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
-from typing import Self, TypeVar
+from typing import Self
 
 from bayesdsl.errors import BayesError
 from bayesdsl.model.statistics import intervals
@@ -17,15 +17,12 @@ from bayesdsl.symbolic.scalars import Array, is_infinite
 _NEAR_AN_END = 0.25  # As a share of the scale.
 
 
-SomeMean = TypeVar("SomeMean", bound="Mean")
-
-
 def _squared_error(values: Sequence[float]) -> float:
     centre = statistics.fmean(values)
     return math.fsum((value - centre) ** 2 for value in values) / (len(values) - 1) / len(values)
 
 
-def _sharing_rows(means: Sequence[SomeMean]) -> list[list[SomeMean]]:
+def _sharing_rows[SomeMean: Mean](means: Sequence[SomeMean]) -> list[list[SomeMean]]:
     sets: list[list[SomeMean]] = []
     for mean in means:
         own = set(mean.rows)
@@ -39,7 +36,7 @@ class Mean(Estimate):
     rows: Sequence[Hashable]
 
     @staticmethod
-    def over(rows: tuple[Hashable, ...], values: tuple[float, ...], domain: Domain) -> "Mean":
+    def over(rows: tuple[Hashable, ...], values: tuple[float, ...], domain: Domain) -> Mean:
         """Means are paired on the `rows` that they share."""
         if len(values) < 2:
             raise BayesError("one row cannot show how rows differ", "ask about the row itself, as in S[1]")

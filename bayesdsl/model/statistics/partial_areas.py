@@ -35,7 +35,7 @@ class PartialArea(Area):
     height: float
 
     @staticmethod
-    def up_to(max_p2: Real, name: str, column: Column) -> "PartialArea":
+    def up_to(max_p2: Real, name: str, column: Column) -> PartialArea:
         area = symbol_of(PartialArea, f"auc({name}, max_p2={written(max_p2)})", Domain(ZERO, max_p2), column)
         area.counted_on(column, cast(Real, column.counts.partial_area(max_p2)))
         p1, p2 = (column.counts.above[among][::-1] / column.counts.sizes[among] for among in CLASSES)

@@ -24,7 +24,7 @@ class Reported(Estimate):
     @staticmethod
     def given(
         point: Fraction, ends: tuple[Fraction, Fraction], level: float, domain: Domain, identity: Hashable
-    ) -> "Reported":
+    ) -> Reported:
         name = f"{written(point)} ({written(ends[0])} to {written(ends[1])})"
         estimate = symbol_of(Reported, f"({name})", domain, (identity, level))
         estimate.observed, estimate.ends, estimate.level, estimate.source = point, ends, level, identity

@@ -30,7 +30,7 @@ class Count(NamedTuple):
         return f"{self.hits:,} of {self.size:,}"
 
     @property
-    def complement(self) -> "Count":
+    def complement(self) -> Count:
         return Count(self.size - self.hits, self.size)
 
 
@@ -47,7 +47,7 @@ class Membership:
     def people(self, rows: Array) -> int:
         return int(rows.sum() if self.weights is None else self.weights[rows].sum())
 
-    def implies(self, other: "Membership") -> bool:
+    def implies(self, other: Membership) -> bool:
         """Whether anyone who hits here, in the sample or not, must hit there too."""
         return False
 
@@ -57,7 +57,7 @@ class Rate(Estimate):
     membership: Membership | None
 
     @staticmethod
-    def counted(count: Count, identity: Hashable, membership: Membership | None = None) -> "Rate":
+    def counted(count: Count, identity: Hashable, membership: Membership | None = None) -> Rate:
         """`identity` tells one study from another with the same counts. A count of no one could be any rate."""
         rate = symbol_of(Rate, f"({count.hits} of {count.size})", UNIT, identity)
         rate.count, rate.membership, rate.observed = count, membership, Fraction(*count) if count.size else HALF
@@ -97,7 +97,7 @@ class Rate(Estimate):
         limits.JOINT_PATTERNS.check(len(kinds))
         misses, hits = generator.gamma(prior, size=(2, len(members), size)) + tolerances.TINY
         for code, people in zip(kinds, np.bincount(kind_of_row, next(iter(members.values())).weights), strict=True):
-            weight, digits = generator.gamma(people, size=size), code // units % 3
+            weight, digits = generator.gamma(float(people), size=size), code // units % 3
             misses[digits == 0] += weight
             hits[digits == 1] += weight
         found = dict(zip(members, hits / (hits + misses), strict=True))

@@ -32,7 +32,7 @@ class Validation(NamedTuple):
     spreads: Sequence[Sequence[Real]]  # For each variable, the 2.5%, 50% and 97.5% points of the values chosen.
 
     @staticmethod
-    def of(resamples: int, seed: int, out_of_bag: Array, allowed: Array, chosen: Sequence[Array]) -> "Validation":
+    def of(resamples: int, seed: int, out_of_bag: Array, allowed: Array, chosen: Sequence[Array]) -> Validation:
         if len(out_of_bag) < max(resamples // 10, 1):
             raise BayesError(
                 "too few resamples had a best cut and people left out to try it on", "the sample is too small"
@@ -51,7 +51,7 @@ class OneCut(NamedTuple):
     shares: Sequence[tuple[Node, int]]
 
     @staticmethod
-    def of(objective: Number, variable: Symbol, condition: Truth) -> "OneCut | None":
+    def of(objective: Number, variable: Symbol, condition: Truth) -> OneCut | None:
         cuts, shares = Cuts.of(variable, objective, condition), steps_in(Share, objective, condition)
         rank = next(iter(cuts.ranks.values())) if cuts else None
         if cuts is None or not isinstance(rank, ScoreRank) or len(steps_in(Rank, objective, condition)) > 1:

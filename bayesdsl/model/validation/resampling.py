@@ -24,7 +24,7 @@ class Resampler:
         self.everyone = int(people.sum())
         limits.RESAMPLED_PEOPLE.check(self.singles)
 
-    def running(self, size: int, generator: "Generator") -> tuple[Array, Array]:
+    def running(self, size: int, generator: Generator) -> tuple[Array, Array]:
         """In each resample, how many draws fall in the first 0, 1, 2... rows, and how many people there get none."""
         offsets = np.arange(size) * self.singles
         if len(self._crowds):
@@ -40,7 +40,7 @@ class Resampler:
         in_rows[..., self._is_crowd] = draws[:, :-1], self._missed(draws[:, :-1], generator)
         return drawn + _running(in_rows[0]), left_out + _running(in_rows[1])
 
-    def _missed(self, draws: Array, generator: "Generator") -> Array:
+    def _missed(self, draws: Array, generator: Generator) -> Array:
         """How many of a crowd so many draws miss. That has the occupancy distribution, which is all but normal."""
         rate = draws / self._crowds
         mean = self._crowds * np.exp(-rate)

@@ -51,7 +51,7 @@ class Axis(NamedTuple):
         step = self._step(most)
         return self._within(x * step for x in range(math.floor(self.low / step), math.ceil(self.high / step) + 1))
 
-    def rounded_out(self, most: int) -> "Axis":
+    def rounded_out(self, most: int) -> Axis:
         """Widened to end on ticks."""
         if self.is_log:
             low, high = math.log10(self.low) + tolerances.NEAR, math.log10(self.high) - tolerances.NEAR

@@ -47,7 +47,7 @@ class _Box(NamedTuple):
     beside: float
 
     @staticmethod
-    def around(tree: Tree, width: float, on_one_line: bool = False) -> "_Box":
+    def around(tree: Tree, width: float, on_one_line: bool = False) -> _Box:
         room = width - 2 * _PADDING
         count = lines_of(_count(tree), room, is_bold=True)
         beside = text_width(count[0], is_bold=True) + 6 if on_one_line and len(count) == 1 else 0

@@ -23,7 +23,7 @@ class AreaFound(NamedTuple):
     why_no_interval: str = ""
 
     @staticmethod
-    def under(views: Views[Scale]) -> "AreaFound":
+    def under(views: Views[Scale]) -> AreaFound:
         with views.provenance.watched() as traces:
             scale, situation = views.seen(AS_ASKED)
             value = scale.area(situation)

@@ -40,7 +40,7 @@ def by_columns(rows: Sequence[Row], scale: Scale, whole: Performance, columns: C
     def at(places: range, left_out: Array) -> list[Column]:
         ranks = len(counts) - 1 - np.arange(places.start, places.stop)
         passing, scores = [above[ranks].astype(np.int64) for above in counts.above], counts.points[ranks]
-        given = dict(zip(rates, map(Ratios, passing, counts.sizes), strict=True))
+        given = dict(zip(rates, map(Ratios, passing, counts.sizes, strict=True), strict=True))
         if counts.exactly is as_read:
             numbers = _written(sign * scores + 0.0)
         else:

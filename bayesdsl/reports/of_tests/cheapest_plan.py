@@ -36,7 +36,7 @@ def cheapest_plan(views: Views[Sequence[Offer]]) -> Answer:
         return _by_cases(planner)
     plan = planner.cheapest()
     chosen, exact = test_of(plan, offers), planner.exact
-    cost = exact.shown(sum(map(Fraction.__mul__, map(exact, planner.sizes), planner.costs_of(plan)), ZERO))
+    cost = exact.shown(sum(map(Fraction.__mul__, map(exact, planner.sizes), planner.costs_of(plan), strict=True), ZERO))
     singles = (Give(at, CALLS) for at, offer in enumerate(offers) if len(offer.cuts) == 1)
     rivals: list[Plan] = [*singles, *planner.actions]
     rivals = [each for each in rivals if each != plan]

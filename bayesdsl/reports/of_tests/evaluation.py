@@ -81,7 +81,7 @@ def fourfold(use: Performance) -> Table:
     if dropping_out(use.strategy) is not False:
         left = use.part("", dropping_out)
         rows.insert(2, ("Dropped out", [left.found, left.false_alarms, left.called_positive]))
-        rows[1] = rows[1][0], list(map(subtract, rows[1][1], rows[2][1]))
+        rows[1] = rows[1][0], list(map(subtract, rows[1][1], rows[2][1], strict=True))
     rows.append(("All", [use.P, use.Q, ONE]))
     headers = ["People", *(name[0].upper() + name[1:] for name in class_names(use.situation)), "All"]
     return Table("fourfold", headers, [[label, *(amount(use.N * x, COUNT) for x in shares)] for label, shares in rows])

@@ -33,9 +33,9 @@ class _Place(NamedTuple):
 
     strategy: Strategy
     place: int
-    after: tuple["_Place", "_Place"] | None
+    after: tuple[_Place, _Place] | None
 
-    def settled(self) -> "_Place":
+    def settled(self) -> _Place:
         """The next stage that is given, or else the action that ends the whole."""
         if isinstance(self.strategy, Branch):
             first, yes, no = self.strategy.parts
@@ -54,7 +54,7 @@ class _Node(NamedTuple):
     result: str
     has_dropped_out: bool
     then: Strategy
-    branches: Sequence["_Node"]
+    branches: Sequence[_Node]
 
 
 def _grown(strategy: Strategy, name: str) -> _Node:

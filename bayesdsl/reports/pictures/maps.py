@@ -27,7 +27,9 @@ class Axis(NamedTuple):
 class _Grid:
     def __init__(self, across: Axis, up: Axis) -> None:
         self.axes = across, up
-        self.xs, self.ys = ((np.geomspace if x.is_log else np.linspace)(x.start, x.end, _FINE) for x in self.axes)
+        self.xs, self.ys = (
+            np.geomspace(x.start, x.end, _FINE) if x.is_log else np.linspace(x.start, x.end, _FINE) for x in self.axes
+        )
 
     def values(self, value: Number | Truth) -> Array:
         """A row for each x."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from copy import copy
 from fractions import Fraction
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from bayesdsl import limits
 from bayesdsl.errors import Undecided
@@ -15,7 +15,6 @@ from bayesdsl.solver.cad.space import Factor, Space
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import INF, ZERO, as_typed, is_infinite
 
-Result = TypeVar("Result")
 Point = Any  # Each kind of line has its own points and values; the infinities are floats in all.
 
 
@@ -28,7 +27,7 @@ class Cell(NamedTuple):
     upper_closed: bool = False
 
     @staticmethod
-    def at(point: Point) -> "Cell":
+    def at(point: Point) -> Cell:
         return Cell(point, point, True, True)
 
     @property
@@ -59,7 +58,7 @@ class Line:
         ends = [[Cell.at(end)] if space.closed[index] and not is_infinite(end) else [] for end in (lower, upper)]
         self._pending = [*ends[1], self.cell, *ends[0]]
 
-    def walk(self, decide: Callable[[Evaluator], Result]) -> Iterator[tuple[Cell, Result]]:
+    def walk[Result](self, decide: Callable[[Evaluator], Result]) -> Iterator[tuple[Cell, Result]]:
         """Decide each cell in turn, from the left. A cell shrinks while it is decided, until its signs are fixed."""
         for _ in range(limits.CELLS):
             if not self._pending:

@@ -22,7 +22,7 @@ class Ratio:
         self.rest = rest if scale else None  # Not yet factorised; None stands for 1.
 
     @staticmethod
-    def of(space: Space, poly: Poly) -> "Ratio":
+    def of(space: Space, poly: Poly) -> Ratio:
         """One object for each polynomial, so that what is learnt of it is kept."""
         found: Ratio | None = space.memory.get(key := (Ratio.of, poly))
         if found is None:
@@ -31,7 +31,7 @@ class Ratio:
         return found
 
     @cached_property
-    def factored(self) -> "Ratio":
+    def factored(self) -> Ratio:
         if self.rest is None:
             return self
         scale, powers = self.space.factorise(self.rest)
@@ -61,7 +61,7 @@ class Ratio:
         top, bottom = self.factored.expanded(below), Ratio(self.space, ONE).expanded(below)
         return top * scale.numerator, bottom * scale.denominator
 
-    def plus(self, other: "Ratio") -> "Ratio":
+    def plus(self, other: Ratio) -> Ratio:
         if not (self.scale and other.scale):
             return self if self.scale else other
         shared = {
@@ -72,13 +72,13 @@ class Ratio:
         total = self.expanded(shared) * int(self.scale * whole) + other.expanded(shared) * int(other.scale * whole)
         return Ratio.of(self.space, total).times(Ratio(self.space, Fraction(1, whole), shared))
 
-    def times(self, other: "Ratio") -> "Ratio":
+    def times(self, other: Ratio) -> Ratio:
         if self.rest is not None and other.rest is not None:
             return self.factored.times(other)
         rest = other.rest if self.rest is None else self.rest
         return Ratio(self.space, self.scale * other.scale, _merged(self.powers, other.powers), rest)
 
-    def raised(self, exponent: int) -> "Ratio":
+    def raised(self, exponent: int) -> Ratio:
         powers = {factor: power * exponent for factor, power in self.factored.powers.items()}
         if abs(exponent) * (self.factored.scale.numerator * self.factored.scale.denominator).bit_length() > 100_000:
             raise Undecided("the numbers grow too long")
@@ -98,7 +98,7 @@ class Surd:
     Roots are ranked in the order of their first use, and all three parts hold only roots of lower rank.
     """
 
-    def __init__(self, plain: "Quantity", multiple: "Quantity", radicand: "Quantity") -> None:
+    def __init__(self, plain: Quantity, multiple: Quantity, radicand: Quantity) -> None:
         self.plain = plain
         self.multiple = multiple
         self.radicand = radicand
@@ -111,12 +111,12 @@ class Surd:
         return self.plain.key, self.multiple.key, self.rank
 
     @property
-    def root_term_squared(self) -> "Quantity":
+    def root_term_squared(self) -> Quantity:
         """The square of multiple * sqrt(radicand)."""
         return multiply(multiply(self.multiple, self.multiple), self.radicand)
 
     @cached_property
-    def norm(self) -> "Quantity":
+    def norm(self) -> Quantity:
         """Its product with its conjugate, which is free of this root."""
         return subtract(multiply(self.plain, self.plain), self.root_term_squared)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import islice
-from typing import TypeVar
 
 from bayesdsl import limits
 from bayesdsl.errors import Undecided
@@ -18,7 +17,6 @@ from bayesdsl.solver.cad.quantities import Ratio
 from bayesdsl.solver.cad.space import SAMPLES, Factor, Space, samples_in
 from bayesdsl.symbolic.formula import ANY_SIGN, Condition, Truth, all_of
 
-Result = TypeVar("Result")
 Facts = dict[Factor, frozenset[int]]  # A region: the signs that each of some factors may have.
 SignOf = Callable[[Factor], int]
 _Key = frozenset[tuple[Factor, frozenset[int]]]
@@ -71,7 +69,7 @@ class Regions:
         self._assumed = narrowed(self._assumed, {asked[0]: signs})
         return True
 
-    def explore(
+    def explore[Result](
         self, decide: Callable[[SignOf], Result], within: Facts | None = None
     ) -> Iterator[tuple[Facts, Result]]:
         """Call `decide` once for each combination of the signs that it asks about."""

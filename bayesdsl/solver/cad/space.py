@@ -93,7 +93,7 @@ def scattered_points(symbols: Sequence[Symbol], count: int) -> Iterator[dict[Sym
 class Factor:
     """One irreducible polynomial. A space makes each only once, so they compare by identity."""
 
-    def __init__(self, poly: Poly, space: "Space") -> None:
+    def __init__(self, poly: Poly, space: Space) -> None:
         self.poly = poly
         self.space = space
         self.degrees = polynomials.degrees(poly)
@@ -121,7 +121,7 @@ class Factor:
             term = [int(coefficient) / largest] * SAMPLES
             for index in self.degrees:
                 for _ in range(exponents[index]):
-                    term = list(map(float.__mul__, term, self.space.sample_column(index)[1]))
+                    term = list(map(float.__mul__, term, self.space.sample_column(index)[1], strict=True))
             terms.append(term)
         masks = {-1: 0, 0: 0, 1: 0}
         for bit, values in enumerate(zip(*terms, strict=True)):

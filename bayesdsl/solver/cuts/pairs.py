@@ -201,7 +201,7 @@ class _Search:
                 hint = "narrow the choice with where, as in: where p1(...) >= .8"
                 raise Undecided("undecided: too many different pairs of cuts tie, or nearly", hint)
             most, matters, reached = self.judge(boxes)
-            floor = max(floor, np.fmax.reduce(reached, initial=-INF))
+            floor = max(floor, float(np.fmax.reduce(reached, initial=-INF)))
             is_open, is_flat = most >= with_slack(floor), ~matters.any(axis=0)
             found.append((boxes[..., is_open & is_flat], most[is_open & is_flat]))
             boxes = _divided(boxes[..., is_open & ~is_flat], 2, matters[:, is_open & ~is_flat])

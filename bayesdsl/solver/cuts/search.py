@@ -101,7 +101,7 @@ class Cuts:
         self.points = np.union1d(points, list(self._beside))
 
     @staticmethod
-    def of(variable: Symbol, objective: object, condition: Truth = True) -> "Cuts | None":
+    def of(variable: Symbol, objective: object, condition: Truth = True) -> Cuts | None:
         """None unless the variable is itself the cut wherever it moves one."""
         nodes = [node for node in steps_in(Rank, objective, condition) if variable in node.symbols]
         if not nodes or any(node.args[0] is not variable for node in nodes):

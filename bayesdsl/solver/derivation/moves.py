@@ -240,7 +240,7 @@ class Isolating:
         if len(terms) != 2:
             return None
         high, low = sorted(terms, reverse=True)
-        if any(map(min, high, low)):
+        if any(map(min, high, low, strict=True)):
             return None
         x, y = (product(power(atom, ONE * k) for atom, k in zip(atoms, each, strict=True) if k) for each in (high, low))
         return writer.number(terms[high]), x, writer.number(quantities.scaled(terms[low], -1)), y

@@ -36,7 +36,7 @@ def upper_bound(value: Formula, ranges: Sequence[Symbol]) -> float:
                 spread += np.maximum(-falls, rises) * (high[row] - low[row]) / 2
                 corner[row] = np.where(falls + rises > 0, high[row], low[row])
             at_middle, at_corner = (arrays.evaluate(value, dict(zip(ranges, x, strict=True))) for x in (middle, corner))
-            reached = np.fmax.reduce([reached, *(np.fmax.reduce(x) for x in (at_middle, at_corner))])
+            reached = float(np.fmax.reduce([reached, *(np.fmax.reduce(x) for x in (at_middle, at_corner))]))
             # The mean value theorem gives a far tighter bound, wherever there is no pole.
             most = np.where(np.isfinite(least + most), np.fmin(most, at_middle + spread), most)
             bound = np.fmax(reached, np.fmax.reduce(most))

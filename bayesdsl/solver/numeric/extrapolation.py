@@ -31,7 +31,7 @@ class Trend(NamedTuple):
     shrinkage: float
 
     @staticmethod
-    def of(values: Array) -> "Trend":
+    def of(values: Array) -> Trend:
         known = values[~np.isnan(values)]
         stride = max(len(known) // 8, 1)
         if len(known) < 3:

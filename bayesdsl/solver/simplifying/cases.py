@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import TypeVar
 
 from bayesdsl.errors import Undecided
 from bayesdsl.solver.cad.regions import Facts, Regions, SignOf, narrowed
@@ -10,14 +9,12 @@ from bayesdsl.solver.cad.space import Factor
 from bayesdsl.solver.simplifying.writing import Writer
 from bayesdsl.symbolic.formula import ANY_SIGN, Condition, Truth, all_of, any_of, compare, turned
 
-Result = TypeVar("Result")
-
 
 class _NotImplied(Exception):
     pass
 
 
-def cases_of(
+def cases_of[Result](
     regions: Regions,
     decide: Callable[[SignOf], Result | None],
     key: Callable[[Result], Hashable],
@@ -63,7 +60,7 @@ def _chained(comparisons: list[Truth]) -> Truth:
     return all_of(kept)
 
 
-def _agree(
+def _agree[Result](
     regions: Regions, facts: Facts, coincide: Callable[[Result, Result, SignOf], bool], general: Result, special: Result
 ) -> bool:
     def implied_sign(factor: Factor) -> int:

@@ -32,7 +32,7 @@ def test_arithmetic_keeps_every_tie(text, formula):
     draw = random.Random(text)
     a, b = ([Fraction(draw.randint(1, 9), 10) for _ in range(60)] for _ in range(2))
     rows = {"y": [1, 0] * 30, "a": list(map(float, a)), "b": list(map(float, b))}
-    scores = list(map(formula, a, b))
+    scores = list(map(formula, a, b, strict=True))
     assert value(DATA + f"auc({text})", rows=rows) == exact_area(rows["y"], scores)
     for cut in scores[:8]:
         expected = [Fraction(sum(holds(x) for x in scores[::2]), 30) for holds in (cut.__le__, cut.__lt__)]

@@ -27,7 +27,10 @@ def test_no_sign_that_occurs_on_the_box_is_ruled_out():
     grid, proved = list(product([Fraction(step, 4) for step in range(5)], repeat=3)), 0
     for seed in range(60):
         poly = polynomial(random.Random(seed))
-        values = [sum(int(c) * math.prod(map(pow, point, powers)) for powers, c in poly.items()) for point in grid]
+        values = [
+            sum(int(c) * math.prod(map(pow, point, powers, strict=True)) for powers, c in poly.items())
+            for point in grid
+        ]
         signs = signs_on_box(poly, [UNIT] * 3, [True] * 3, {})
         assert {(value > 0) - (value < 0) for value in values} <= signs
         proved += len(signs) < 3
