@@ -240,3 +240,57 @@ def test_quoted_text_is_not_taken_for_a_comment_or_an_end():
     script = 'scale L: levels=["a", "ward #3"] positives=[1, 3] negatives=[3, 1]; p1(L ==\n"ward #3")'
     assert 'p1(L == "ward #3") = 0.75' in words(script)
     assert not error("let a = ) 'x;y' + 2 ×\n3").others
+
+
+def test_a_pair_from_two_studies_is_no_surer_than_the_test_that_it_comes_to():
+    counted = "test T: p1=45 of 50, p2=.1; test U: p1=40 of 49, p2=.05; dependence T, U: cov1=4/49 cov2=0; "
+    published = "test T: p1=.9 p2=10% (7% to 15%); test U: p1=.8 p2=5% (3% to 9%); dependence T, U: cov1=0 cov2=.045; "
+    for script, plan, alone in ((counted, "p1(T else U)", "T.p1"), (published, "p2(T then U)", "U.p2")):
+        found, own = (value(f"{script}ci({each})") for each in (plan, alone))
+        assert found.upper - found.lower > 0.97 * (own.upper - own.lower)
+
+
+def test_a_range_on_a_covariance_leaves_the_doubt():
+    script = "test T: p1=45 of 50, p2=20 of 200; test U: p1=40 of 50, p2=10 of 200; population P=.1; "
+    assert "cannot settle" in words(script + "dependence T, U: cov1=0 cov2=.04 to .045; evaluate T then U")
+
+
+def test_no_solution_has_a_share_of_positives_that_no_base_rate_explains():
+    script = "test T: sensitivity=90% specificity=95%; "
+    assert value(script + "maximize true_prevalence(T, 20%) for T.specificity") == F(2, 9)
+    groups = "population a: P=.02; population b: P=.4 T.p2=.3; population mix=[a, b] shares=[.7, .3]; "
+    assert "rest on P" in error(script + groups + "true_prevalence(T, 15%)").message
+
+
+def test_a_saving_says_that_an_action_with_no_test_may_be_cheaper():
+    script = "population P=.1; costs fp=50 fn=300; action wait: positives=100 negatives=5; test C: p1=.5 p2=.5; "
+    assert "Ending everyone in wait may cost less" in words(script + "worthwhile(C then wait)")
+
+
+def test_weighted_rates_are_not_exact_beside_counts():
+    rows = table((1, 1, 1.5), (1, 0, 0.5), (0, 0, 1.5), names="y x w")
+    script = 'data W: frame=rows outcome="y" weight="w"; population P=.1; test T: tp=950 fn=50 fp=100 tn=900; '
+    assert "weighted" in error(script + "ci(p1(W.x >= 1) - p1(T))", rows=rows).message
+    assert "95% interval" not in words(script + "evaluate W.x >= 1 then T", rows=rows)
+
+
+def test_a_cut_with_its_own_among_is_the_same_in_every_group():
+    rows = table(
+        *[("train", "A", 1, 8, 40), ("train", "A", 0, 6, 40), ("train", "B", 1, 4, 10), ("train", "B", 0, 2, 10)],
+        *[("test", "A", 1, 8, 20), ("test", "B", 1, 4, 20)],
+        names="split site y x n",
+    )
+    script = VERIFIED + 'let cut = argmax youden(D.x >= c) for c among D.split == "train"; '
+    assert list(value(script + 'p1(D.x >= cut) among D.split == "test" by D.site', rows=rows)) == [1, 0]
+
+
+def test_arithmetic_on_a_later_stage_is_refused():
+    rows = table((1, 1, 1, 45), (1, 1, 0, 5), (1, 0, None, 50), (0, 1, 1, 20), (0, 1, 0, 80), (0, 0, None, 800))
+    assert "false picture" in error(VERIFIED + "p1(D.a + D.b >= 2)", rows=rows).message
+
+
+@pytest.mark.parametrize(("unverified", "is_biased"), [((837, 0), True), ((90, 70), False)])
+def test_an_outcome_that_hangs_on_the_test_is_pointed_out(unverified, is_biased):
+    people = [(1, 1, 50), (0, 1, 20), (1, 0, 5), (0, 0, 88), *((None, a, n) for a, n in enumerate(unverified))]
+    said = words(VERIFIED + "evaluate D.a >= 1", rows=table(*people, names="y a n"))
+    assert ("Who has an outcome depends on a" in said) == is_biased

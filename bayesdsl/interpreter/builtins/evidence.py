@@ -26,7 +26,17 @@ from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics import inference
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
 from bayesdsl.model.statistics.rates import Count, Rate, count_behind
-from bayesdsl.symbolic.formula import UNIT, Number, Relation, clamped, compare, divide, has_unknowns, need_numbers
+from bayesdsl.symbolic.formula import (
+    UNIT,
+    Number,
+    Relation,
+    all_of,
+    clamped,
+    compare,
+    divide,
+    has_unknowns,
+    need_numbers,
+)
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.rounding import percent
 from bayesdsl.symbolic.scalars import ONE, ZERO, Real, Undefined, as_typed
@@ -45,14 +55,19 @@ def true_prevalence(call: Invocation, test: Test, share: Number) -> Number:
     call.scope.provenance.leave(Input("the share of positive results", share))
     with call.scope.provenance.watched() as traces:
         call.scope.value(call.node.arguments[0])
+        p1, p2, seen = map(as_observed, (use.p1, use.p2, share))
     if BaseRateRead() in traces:
         raise BayesError(f"the rates of {test.name} themselves rest on P, so they cannot be used to find it")
-    p1, p2, seen = map(as_observed, (use.p1, use.p2, share))
     if compare("==", p1, p2) is True:
         raise BayesError(
             f"{test.name} flags positives and negatives alike, so its results say nothing of the base rate"
         )
     observed = divide(seen - p2, p1 - p2)
+    if has_unknowns(observed):
+        is_explained = all_of([compare("<=", ZERO, observed), compare("<=", observed, ONE)])
+        checks.require(
+            call.scope, is_explained, lambda: BayesError("no base rate explains that share of positive results")
+        )
     for end, relation, rate in cast(Sequence[tuple[Fraction, Relation, Number]], [(ZERO, "<", p2), (ONE, ">", p1)]):
         if has_unknowns(observed) or not solver.is_proved(compare(relation, observed, end)):
             continue

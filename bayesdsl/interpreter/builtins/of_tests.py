@@ -20,6 +20,7 @@ from bayesdsl.model.plans.strategies import Subgroups, Test, check_distinct, pur
 from bayesdsl.model.population import Action
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import as_observed
+from bayesdsl.reports.yardsticks import BY_COSTS, note_other_actions
 from bayesdsl.symbolic.formula import NON_NEGATIVE, Number, because, divide, total
 from bayesdsl.symbolic.scalars import INF
 from bayesdsl.syntax.ast import text_of
@@ -38,6 +39,8 @@ def measured(measure: Measure, call: Invocation, subject: Test | Number) -> Valu
     # An interval is for the true value. Correcting the rates that it draws would pull them inwards a second time.
     use = measures.loglinear(call.use(subject)) if correction and not mode.sampling else call.use(subject)
     value = measure.of(use)
+    if use.other_actions and measure in (BY_COSTS.advantage, BY_COSTS.condition):
+        note_other_actions(call.situation)
     if mode.sampling:
         call.scope.provenance.leave(Sampled(measure, use, value))
     if mode.lettered:

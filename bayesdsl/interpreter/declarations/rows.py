@@ -76,39 +76,58 @@ class FileRows(DataSet):
             Basis.WEIGHTS if weight else Basis.COUNTS,
             [left_out(lost, lost + sum(self.sizes), self.classes.why_left_out), *notes],
         )
+        self._counts, self._may_be_selected = counts, lost > 0 and not weight
         self._header = cache(sheet.header_for)
         self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
 
     def _split(self, values: Array) -> list[Array]:
         return [values.compress(rows) for rows in self.classes.rows]
 
-    def _measurement(self, header: str) -> Measurement:
-        return Measurement(header, self.sheet.place(header))
+    def _measurement(self, header: str, values: Array) -> Measurement:
+        return Measurement(header, self.sheet.place(header), self._verification_warning(header, values))
+
+    def _verification_warning(self, header: str, values: Array) -> str:
+        """If those who were left out for want of an outcome plainly differ from the rest in this column."""
+        if not self._may_be_selected:
+            return ""
+        from bayesdsl.model.scales.cohorts import differ_plainly
+
+        has_outcome = self.classes.rows[0] | self.classes.rows[1]
+        groups = [~np.isnan(values) & (has_outcome == side) for side in (True, False)]
+        heads = [None if self._counts is None else self._counts[each] for each in groups]
+        if not differ_plainly([values[each] for each in groups], heads):
+            return ""
+        return (
+            f"Who has an outcome depends on {header}, so its rates here are biased, and a verdict may be wrong. "
+            "Give weight= a column that says how many people each one with an outcome stands for."
+        )
 
     def _read_scores(self, header: str) -> Column:
         used = self.classes.rows[0] | self.classes.rows[1]
         values, bounds = self.sheet.scores(header, used)
         if bounds is None:
-            return Column(self.sample, self._measurement(header), self._split(values))
+            return Column(self.sample, self._measurement(header, values), self._split(values))
         from bayesdsl.model.samples.censoring import CensoredColumn
 
-        return CensoredColumn(self.sample, self._measurement(header), self._split(values), self._split(bounds))
+        return CensoredColumn(self.sample, self._measurement(header, values), self._split(values), self._split(bounds))
 
     def _read_codes(self, header: str) -> Column:
         labels = self.sheet.labels(header)
         places = {label: place for place, label in enumerate(sorted(labels.spellings, key=_natural_order), 1)}
         scores = np.array([places[label] if label else np.nan for label in labels.of_code], float)
-        measurement = self._measurement(header)._replace(levels=tuple(labels.spellings[each] for each in places))
-        return Column(self.sample, measurement, [scores[codes] for codes in self._split(labels.codes)])
+        values, levels = scores[labels.codes], tuple(labels.spellings[each] for each in places)
+        return Column(self.sample, self._measurement(header, values)._replace(levels=levels), self._split(values))
 
     def _mark(self, header: str, label: str) -> Column:
-        labels, measurement = self.sheet.labels(header), self._measurement(header)
+        labels = self.sheet.labels(header)
         if label_of(label) not in labels.spellings:
             hint = f"its labels are {quoted(list(labels.spellings.values()))}"
             raise BayesError(f'no row has "{label}" in {header}', hint)
-        if len(others := [each for name, each in labels.spellings.items() if name != label_of(label)]) > 1:
-            measurement = measurement._replace(note=f'In {header}, {quoted(others)} all count as not "{label}".')
         marks = np.where(labels.rows(None), np.nan, labels.rows(label_of(label)))
+        measurement = self._measurement(header, marks)
+        if len(others := [each for name, each in labels.spellings.items() if name != label_of(label)]) > 1:
+            note = f'In {header}, {quoted(others)} all count as not "{label}". {measurement.note}'
+            measurement = measurement._replace(note=note.strip())
         return Column(self.sample, measurement, self._split(marks))
 
     def scale_named(self, column: str, name: str, view: RowView) -> EmpiricalScale:

@@ -9,7 +9,7 @@ from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.reports.influence import influence_report
 from bayesdsl.reports.yardsticks import yardstick_in
-from bayesdsl.symbolic.formula import compare
+from bayesdsl.symbolic.formula import Condition, compare
 from bayesdsl.symbolic.scalars import ZERO
 from bayesdsl.syntax.ast import text_of
 
@@ -26,4 +26,6 @@ def influence_of(question: Question, as_a_picture: bool) -> Answer:
             value = yardstick.advantage.number(*uses.values())
     with question.provenance.apart():
         verdict = yardstick.holds(*uses.values()) if len(uses) == 1 else compare(">", value, ZERO) if uses else True
+    if len(uses) == 1 and isinstance(verdict, Condition):
+        question.provenance.note(f"The verdict is whether {next(iter(uses))} is {yardstick.standings[0]}.")
     return influence_report(label, value, verdict, traces, as_a_picture)

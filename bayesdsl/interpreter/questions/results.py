@@ -37,6 +37,7 @@ from bayesdsl.symbolic.steps.functions import Rank
 from bayesdsl.syntax.ast import Statement, StatementKind
 
 _PLACES = (StatementKind.ARGMAX, StatementKind.ARGMIN)
+_CHOICES = (*_PLACES, StatementKind.BEST, StatementKind.SOLVE)
 
 
 def value_of_query(query: Statement, scope: Scope) -> Value:
@@ -44,7 +45,7 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
     if query.overrides.among and scope.mode.rows:
         from bayesdsl.interpreter.scopes.selection import pinned
 
-        scope = pinned(scope, query.overrides.among)
+        scope = pinned(scope, query.overrides.among, query.kind in _CHOICES)
     if query.overrides.by:
         from bayesdsl.interpreter.scopes.selection import grouped
 
@@ -54,7 +55,7 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
     parts = [*(each.sample for each in scope.mode.rows if each.groups), *scope.cohorts]
     if traces.of(Chosen) and any(RowsRead(each) in traces for each in parts):
         scope.provenance.note("A cut or plan in this is chosen afresh on just these rows.")
-        scope.provenance.leave(Advice("To keep one, write it out, or end its query with an among of its own."))
+        scope.provenance.leave(Advice("To keep one for them all, ask for it, and then write it out."))
     return value
 
 

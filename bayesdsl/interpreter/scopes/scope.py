@@ -227,11 +227,15 @@ class Scope(NamedTuple):
         ):
             if each in self.overrides:
                 return self.set_value(each)
+        is_mixed = len(populations) == 1 and bool(fields_of(populations[0]).parts) and slot in self._set_by_subgroups
+        if is_mixed:
+            self.provenance.leave(self._set_by_subgroups[slot])
         for population in populations:
             if setting := fields_of(population).settings.get(slot):
-                return self._setting(population, setting)
-        if len(populations) == 1 and fields_of(populations[0]).parts and slot in self._set_by_subgroups:
-            self.provenance.leave(self._set_by_subgroups[slot])
+                value = self._setting(population, setting)
+                if not (is_mixed or self.mode.subgroup):
+                    self.provenance.leave(Given(setting.name, as_observed(value), population.name))
+                return value
         return None
 
     def set_value(self, slot: Slot) -> Number:
@@ -243,10 +247,7 @@ class Scope(NamedTuple):
             bare = self.alone._replace(has_settings=False, results={})
             return bare.inside(f"{setting.name} of {population.name or 'the population'}", population, setting.work_out)
 
-        value = self.remembered((id(population), setting.name, self.mode), work_out, self.results)
-        if not self.mode.subgroup:
-            self.provenance.leave(Given(setting.name, as_observed(value), population.name))
-        return value
+        return self.remembered((id(population), setting.name, self.mode), work_out, self.results)
 
     @property
     def _set_by_subgroups(self) -> Mapping[Slot, Differs]:

@@ -70,12 +70,14 @@ def _freed(scope: Scope, inner: Sequence[Grouping], is_replaced: Callable[[Group
     return reduce(Scope.on_rows, (each.freed_of(is_set_aside) for each in scope.mode.rows), scope) if inner else scope
 
 
-def pinned(scope: Scope, conditions: Sequence[Expression]) -> Scope:
-    """A query's own `among` says which rows it is chosen on, wherever its value is then used."""
+def pinned(scope: Scope, conditions: Sequence[Expression], is_a_choice: bool) -> Scope:
+    """A query's own `among` takes the place of outer conditions on its columns, and for a choice of all on its file."""
     inner = []
     for node in chain(*map(_conjuncts, conditions)):
         with suppress(BayesError):  # It may hold the query's variable. Any real mistake shows when it is applied.
             inner.append(_grouping(node, scope, TEST))
+    if is_a_choice:
+        return reduce(Scope.on_rows, (Selection(each.sample) for each in inner), scope)
     return _freed(scope, inner, lambda outer: True)
 
 

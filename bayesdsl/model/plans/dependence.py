@@ -17,7 +17,8 @@ from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CLASSES, POSITIVES
 from bayesdsl.model.provenance import Input
 from bayesdsl.model.statistics.estimates import as_observed, estimates_in
-from bayesdsl.model.statistics.rates import Membership, count_behind, shares_of_groups
+from bayesdsl.model.statistics.intervals import critical_z
+from bayesdsl.model.statistics.rates import Count, Membership, Rate, count_behind, shares_of_groups
 from bayesdsl.symbolic import multilinear
 from bayesdsl.symbolic.formula import (
     UNIT,
@@ -29,9 +30,12 @@ from bayesdsl.symbolic.formula import (
     all_of,
     clamped,
     compare,
+    divide,
     maximum,
     minimum,
     product,
+    ranges_in,
+    substitute,
     symbol,
     symbols_in,
     total,
@@ -164,8 +168,8 @@ class _Pair:
             return pair_patterns(self.members, a, b, both)
         cells = pair_patterns(self.members, a, b, both)
         self.situation.require(all_of(compare(">=", chance, ZERO) for _, chance in cells), impossible)
-        if estimates_in(both):  # Where drawn rates cannot have that covariance, they have the nearest that they can.
-            both = minimum(maximum(both, maximum(a + b - 1, ZERO)), minimum(a, b))
+        if estimates_in(a, b) and not self.study_size(among):
+            both = _drawn_together(a, b, covariance)
         first, second = (written(as_observed(each)) for each in self.covariances)
         self.situation.provenance.note(
             f"{names} have the declared covariances: {first} among positives, {second} among negatives."
@@ -184,9 +188,11 @@ class _Pair:
             return Sitting(self.results, [event], self.situation).spread(event, among)
         patterns = list(self.patterns(among))
         if not size:
-            if self.situation.sampling:
-                provenance.note("The declared dependence is taken as exact, and the tests' counts as separate samples.")
-            return gathered(event, iter(patterns))
+            found = gathered(event, iter(patterns))
+            if not estimates_in(*found.values()):
+                return found
+            provenance.note("The tests' overlap is taken to be known no better than the less certain of them.")
+            return {left: clamped(share, UNIT) for left, share in found.items()}
         provenance.note("Counts of the same size are taken to be of the same people, and the covariance to be theirs.")
         study = tuple(estimates_in(*(each.rate(among, self.situation) for each in self.members)))
         lefts, shares = zip(*((replaced(event, x), as_typed(as_observed(share))) for x, share in patterns), strict=True)
@@ -195,6 +201,36 @@ class _Pair:
         for estimate in estimates_in(*found.values()):
             provenance.leave(Input(f"the count of {names} among {('positives', 'negatives')[among]}", estimate))
         return found
+
+
+def _people_behind(rate: Number) -> Fraction:
+    """How many people a count would need for its interval to be as narrow."""
+    from bayesdsl.model.statistics import inference
+
+    if count := count_behind(rate):
+        return Fraction(count.size)
+    lower, upper = inference.interval(rate)[:2]
+    return Fraction(max(1, round((lower + upper) * (2 - lower - upper) * (critical_z(0.95) / (upper - lower)) ** 2)))
+
+
+def _drawn_together(a: Number, b: Number, covariance: Number) -> Number:
+    """The chance of both, as the rarer rate times the share of those who pass the other test too.
+
+    A covariance that was held fixed would freeze that cell, so the share is a count in a study of the smaller size.
+    """
+    middles = {each: (each.domain.lower + each.domain.upper) / 2 for each in ranges_in(a, b, covariance)}
+
+    def usual(value: Number) -> Any:
+        return as_observed(substitute(value, middles))
+
+    rarer = a if compare("<=", usual(a), usual(b)) is True else b
+    share = substitute(divide(a * b + covariance, rarer), {each: each.observed for each in estimates_in(a, b)})
+    if covariance == 0 or not isinstance(usual(share), Fraction | float):
+        return a * b + covariance
+    people = min(_people_behind(substitute(each, middles)) for each in (a, b) if estimates_in(each))
+    size, hits = people * as_typed(usual(rarer)), people * as_typed(usual(share * rarer))
+    counted = Rate.counted(cast(Any, Count)(min(max(hits, 0), size), size), (a, b))
+    return rarer * clamped(counted + (share - counted.observed), UNIT)
 
 
 class _Cells(Membership):

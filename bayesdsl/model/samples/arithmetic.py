@@ -182,6 +182,7 @@ def computed(name: str, operation: Operation | Function, operands: Sequence[Colu
     measurement = Measurement(
         name,
         max(each.measurement.place for each in columns),
+        " ".join(dict.fromkeys(each.measurement.note for each in columns)).strip(),
         prices=tuple(dict.fromkeys(price for each in columns for price in each.measurement.prices)),
         tolerance=_TOLERANCE / 2 if is_rounded or any(each.measurement.tolerance for each in columns) else 0,
     )

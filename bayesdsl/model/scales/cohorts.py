@@ -2,35 +2,42 @@
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 
 from bayesdsl.errors import BayesError
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Traces
-from bayesdsl.model.samples.columns import Column, Sample
+from bayesdsl.model.samples.columns import Column, Sample, Weights
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.scales.gaps import Entry, gaps_after, pattern_in_words
+from bayesdsl.symbolic.scalars import Array
 
 _EFFECT, _Z = 0.15, 3.5  # How far the area must be from one half, outright and in standard errors.
+
+
+def differ_plainly(scores: Sequence[Array], heads: Sequence[Weights]) -> bool:
+    """Two groups, by a Mann-Whitney test, with an effect large enough to matter."""
+    if not all(map(len, scores)) or (counts := Counts(scores, heads)).lacking:
+        return False
+    (first, second), effect = counts.sizes, abs(float(counts.area) - 0.5)
+    return effect > max(_EFFECT, _Z * math.sqrt((first + second + 1) / (12 * first * second)))
 
 
 def _are_atypical(pairs: Sequence[tuple[Column, Column]]) -> bool:
     """Whether, within a class, those who have the later column plainly differ from the rest in the earlier score.
 
-    That is a Mann-Whitney test, with an effect large enough to matter. There is a pair of columns for each group.
+    There is a pair of columns for each group.
     """
     for among in CLASSES:
         scores = np.concatenate([earlier.scores[among] for earlier, _ in pairs])
         has_later = np.concatenate([later.present[among] for _, later in pairs])
         heads = [each for earlier, _ in pairs if (each := earlier.sample.heads(among)) is not None]
         groups = [~np.isnan(scores) & (has_later == has) for has in (True, False)]
-        if all(each.any() for each in groups):
-            counts = Counts([scores[x] for x in groups], [np.concatenate(heads)[x] if heads else None for x in groups])
-            (having, lacking), effect = counts.sizes, abs(float(counts.area) - 0.5)
-            if effect > max(_EFFECT, _Z * math.sqrt((having + lacking + 1) / (12 * having * lacking))):
-                return True
+        weights = [np.concatenate(heads)[each] if heads else None for each in groups]
+        if differ_plainly([scores[each] for each in groups], weights):
+            return True
     return False
 
 
@@ -45,8 +52,15 @@ def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
         return
     raise BayesError(
         f"{cause}, so the people who have both would give a false picture of each",
-        f"{later.name} seems to be a later stage: join the two with then or else, or ask about each alone",
+        f"{later.name} seems to be a later stage: join them with then or else, or ask about {entry.column.name} alone",
     )
+
+
+def check_no_later_stage(columns: Sequence[Column]) -> None:
+    """For arithmetic, which keeps only the people who have them all."""
+    for earlier, later in permutations(columns, 2):
+        if later.has_gaps and earlier.name != later.name:
+            _check_not_a_later_stage([(Entry(earlier), later)])
 
 
 def shared_cohorts(traces: Traces) -> dict[Sample, Sample]:

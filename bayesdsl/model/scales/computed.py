@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bayesdsl.errors import BayesError
 from bayesdsl.model.samples import arithmetic
 from bayesdsl.model.samples.columns import Column
+from bayesdsl.model.scales.cohorts import check_no_later_stage
 from bayesdsl.model.scales.empirical import EmpiricalScale
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.symbolic.formula import Formula, Function, Number, Operation
@@ -19,6 +20,7 @@ def computed_scale(name: str, operation: Operation | Function, operands: Sequenc
 
     def load() -> Column:
         if (key := (operation, *values)) not in columns[0].derived:
+            check_no_later_stage(columns)
             columns[0].derived[key] = arithmetic.computed(name, operation, values)
         return columns[0].derived[key]
 

@@ -209,7 +209,7 @@ class EmpiricalScale(Scale):
 
     def ranked(self, situation: Situation) -> Counts:
         """For work on the order of everyone's scores."""
-        Entry(self.column).record(situation.provenance)
+        Entry(self.column).record(situation)
         self.column.check_ordered()
         return self.counts
 

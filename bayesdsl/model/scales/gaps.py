@@ -13,9 +13,11 @@ from bayesdsl.model.plans.instruments import (
     cut_of,
     nested_patterns,
 )
+from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES
-from bayesdsl.model.provenance import Counted, CountedOn, Provenance, Trace
-from bayesdsl.model.samples.columns import Column
+from bayesdsl.model.provenance import Counted, CountedOn, Trace
+from bayesdsl.model.samples.columns import Basis, Column
+from bayesdsl.model.scales.scale import NoInterval
 from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import ZERO, Array
 
@@ -33,7 +35,10 @@ class Entry(Trace):
         self.column = column
         self.results = results
 
-    def record(self, provenance: Provenance) -> None:
+    def record(self, situation: Situation) -> None:
+        provenance = situation.provenance
+        if situation.sampling and self.column.sample.basis is Basis.WEIGHTS:
+            raise NoInterval("the rows are weighted, so the sampling error of their rates is not known")
         provenance.leave(self)
         if self.column.sample.counted:
             provenance.leave(Counted())

@@ -248,7 +248,7 @@ class _Stages:
             # The few people at the quota's edge may all lack it, so the rates would come and go as it moved.
             gappy = self._late_gaps[0].name
             raise Undecided(f"a quota before {gappy}, which has missing cells, needs numbers for P and the quota")
-        self._entry(self.order[0]).record(self.sitting.situation.provenance)
+        self._entry(self.order[0]).record(self.sitting.situation)
         for note in self._notes:
             self.sitting.situation.provenance.note(note)
 

@@ -28,7 +28,7 @@ class Resampler:
         """In each resample, how many draws fall in the first 0, 1, 2... rows, and how many people there get none."""
         offsets = np.arange(size) * self.singles
         if len(self._crowds):
-            draws = generator.multinomial(self.everyone, np.append(self._crowds, self.singles) / self.everyone, size)
+            draws = generator.multinomial(self.everyone, np.array([*self._crowds, self.singles]) / self.everyone, size)
             picks = generator.integers(self.singles or 1, size=draws[:, -1].sum()) + offsets.repeat(draws[:, -1])
         else:
             picks = generator.integers(self.singles or 1, size=(size, self.singles)) + offsets[:, None]
