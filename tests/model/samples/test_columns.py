@@ -76,7 +76,7 @@ def test_weights_agree_with_scikit_learn_and_give_no_interval(places):
     text = 'data D: frame=rows outcome="y" weight="w"\n'
     expected = roc_auc_score(rows["y"], rows["x"], sample_weight=rows["w"])
     assert value(text + "auc(D.x)", rows=rows) == pytest.approx(expected, rel=1e-11)
-    assert "does not come from counts" in error(text + "ci(auc(D.x))", rows=rows).message
+    assert "the rows are weighted" in error(text + "ci(auc(D.x))", rows=rows).message
     assert "weights" in error(text + "validate maximize youden(D.x >= c) for c", rows=rows).message
 
 
