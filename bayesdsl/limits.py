@@ -69,6 +69,7 @@ EFFORT_ON_THE_SIDE = 5_000  # For a proof that only makes an answer shorter.
 TERM_PAIRS = 400_000
 ROOT_BOXES, BOUND_BOXES = 60_000, 100_000
 LEVELS_IN_A_COLUMN = 12  # With more distinct scores, a column is a measurement and not a few named levels.
+COLUMNS_SEARCHED = 30  # For one that explains another's gaps.
 CHANGES_IN_UPTAKE = 7  # Along one score, in the share who were given a later test.
 MULTILINEAR_TERMS = 256
 FUNCTIONS_CHECKED = 100

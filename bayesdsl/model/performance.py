@@ -300,10 +300,15 @@ class Performance:
         )
 
     def given(self, test: Result) -> Number:
-        """The share of everyone who is given a test at least once."""
+        """The share of everyone who is given a test at least once. A retest that is not in the plan stands for any."""
 
         def event(strategy: Strategy) -> Event:
-            return either(*(x.given for x in purchases_of(strategy) if x.result.kind_of_test == test.kind_of_test))
+            bought = [x for x in purchases_of(strategy) if x.result.needs(test)]
+            if test.sitting:
+                bought = [x for x in bought if x.result.sitting == test.sitting] or [
+                    x for x in bought if x.result.sitting
+                ]
+            return either(*(each.given for each in bought))
 
         return total(stratum.added_up(stratum.share(event(stratum.strategy))) for stratum in self.strata)
 

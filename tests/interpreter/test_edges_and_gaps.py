@@ -294,3 +294,48 @@ def test_an_outcome_that_hangs_on_the_test_is_pointed_out(unverified, is_biased)
     people = [(1, 1, 50), (0, 1, 20), (1, 0, 5), (0, 0, 88), *((None, a, n) for a, n in enumerate(unverified))]
     said = words(VERIFIED + "evaluate D.a >= 1", rows=table(*people, names="y a n"))
     assert ("Who has an outcome depends on a" in said) == is_biased
+
+
+@pytest.mark.parametrize(("stands_for", "is_biased"), [(1, True), (10, False)])
+def test_only_weights_that_make_up_for_the_unverified_end_the_warning(stands_for, is_biased):
+    people = [(1, 1, 1)] * 8 + [(0, 1, 1)] * 9 + [(1, 0, stands_for)] + [(0, 0, stands_for)] * 8 + [(None, 0, 1)] * 81
+    said = words('data D: frame=rows outcome="y" weight="w"; p1(D.a >= 1)', rows=table(*people, names="y a w"))
+    assert ("Who has an outcome depends on a" in said) == is_biased
+
+
+def test_a_later_stage_by_itself_is_pointed_out():
+    warning = "Who has a value for b depends on a"
+    assert warning in words(VERIFIED + "evaluate D.b >= 1", rows=PARTLY)
+    assert warning not in words(VERIFIED + "evaluate D.a >= 2 then D.b >= 1", rows=PARTLY)
+
+
+def test_the_rows_of_a_choice_are_not_named_as_those_of_the_answer():
+    script = VERIFIED + 'p1(D.a >= (argmax youden(D.a >= c) for c among D.split == "train"))'
+    said = words(script, rows=SPLIT)
+    assert "A choice in this was made among the 150 of 270" in said and "Among" not in said
+
+
+def test_who_is_given_a_retest_or_a_part_of_a_score():
+    script = "test A: p1=.8 p2=.1; population P=.1; let Again = retest(A); "
+    found = value(script + "[given(A then Again, Again), given(A then retest(A), retest(A)), given(A then Again, A)]")
+    assert found == [F(17, 100), F(17, 100), 1]
+    assert value(VERIFIED + "scale B: score=D.a; [given(2*B >= 6, B), given(B >= 3, D.a)]", rows=PARTLY) == [1, 1]
+
+
+def test_each_retest_in_a_plan_is_said_to_be_given():
+    script = (
+        "test A: p1=.8 p2=.1; population P=.1; action refer; evaluate A then (retest(A) else (retest(A) then refer))"
+    )
+    assert words(script).count("give retest(A)") == 2
+
+
+def test_the_first_test_alone_has_the_programmes_uptake():
+    script = "test A: p1=.8 p2=.1 cost=1; test B: p1=.9 p2=.05 cost=10; costs fp=100 fn=400; population P=.1; "
+    assert "A alone, with the same uptake, is worthwhile. It costs 26.8" in words(
+        script + "hurdle uptake(60%) then A then B"
+    )
+
+
+def test_no_ends_are_given_over_ranges_in_which_it_may_never_help():
+    said = words("test B: p1=.8 p2=.1 cost=1 to 8; costs fp=10 fn=20; population P=.3; evaluate B")
+    assert "lower end" not in said and "breakeven B" in said

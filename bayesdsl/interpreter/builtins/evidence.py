@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, cast
 
 from bayesdsl import limits, progress, solver
-from bayesdsl.errors import BayesError
+from bayesdsl.errors import BayesError, listed
 from bayesdsl.interpreter.builtins import uncertainty
 from bayesdsl.interpreter.builtins.calls import Invocation, Measured
 from bayesdsl.interpreter.scopes import checks
@@ -172,11 +172,12 @@ def sample_size(call: Invocation, value: Number) -> Real:
     if people < (fewest := math.ceil(_FEWEST_IN_A_CLASS / rarest)):
         people = fewest
         scope.provenance.note("Fewer would give that margin, but might well have no one of a class that it needs.")
+    names = list(dict.fromkeys(each.use.name for each in call.traces.of(Measured)))
     scope.provenance.note(
         f"About {round(people * plain(prevalence, '')):,} of them would be positive. The interval is at the expected "
-        f"counts ({interval(people).described}), with all but the test's rates taken as known."
+        f"counts ({interval(people).described}), with all but the two rates of {listed(names)} taken as known."
     )
-    if len({each.use.name for each in call.traces.of(Measured)}) > 1:
+    if len(names) > 1:
         scope.provenance.note(
             "Each test is given to that many people of its own, so no dependence between them counts."
         )

@@ -148,7 +148,7 @@ SECTIONS = {
         Builtin(
             "given",
             "PLAN, T",
-            "the share of people who get a test",
+            "the share of people who get a test at least once, or who get a retest",
             "given(T then U, U)",
             [TEST, _TEST_OR_SCALE],
             of_tests.share_given,

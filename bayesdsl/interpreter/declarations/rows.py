@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import cast
 
 import numpy as np
@@ -18,6 +20,7 @@ from bayesdsl.interpreter.scopes.values import DataSet, RowView
 from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
+from bayesdsl.model.scales.selection_bias import later_stage_warning, verification_warning
 from bayesdsl.symbolic.scalars import Array
 
 
@@ -76,7 +79,8 @@ class FileRows(DataSet):
             Basis.WEIGHTS if weight else Basis.COUNTS,
             [left_out(lost, lost + sum(self.sizes), self.classes.why_left_out), *notes],
         )
-        self._counts, self._may_be_selected = counts, lost > 0 and not weight
+        self._counts, self._weights, self._has_lost_some = counts, weights if weight else None, lost > 0
+        self._not_scores = [sheet.header_for(each) for each in (count, weight) if each]
         self._header = cache(sheet.header_for)
         self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
 
@@ -84,23 +88,26 @@ class FileRows(DataSet):
         return [values.compress(rows) for rows in self.classes.rows]
 
     def _measurement(self, header: str, values: Array) -> Measurement:
-        return Measurement(header, self.sheet.place(header), self._verification_warning(header, values))
+        @cache
+        def warning_of_gaps() -> str:
+            later = Column(self.sample, Measurement(header), self._split(values))
+            return later_stage_warning(later, self._other_columns(header))
 
-    def _verification_warning(self, header: str, values: Array) -> str:
-        """If those who were left out for want of an outcome plainly differ from the rest in this column."""
-        if not self._may_be_selected:
-            return ""
-        from bayesdsl.model.scales.cohorts import differ_plainly
+        note = ""
+        if self._has_lost_some:
+            has_outcome = self.classes.rows[0] | self.classes.rows[1]
+            note = verification_warning(header, values, has_outcome, self._counts, self._weights)
+        return Measurement(header, self.sheet.place(header), note, warning_of_gaps=warning_of_gaps)
 
-        has_outcome = self.classes.rows[0] | self.classes.rows[1]
-        groups = [~np.isnan(values) & (has_outcome == side) for side in (True, False)]
-        heads = [None if self._counts is None else self._counts[each] for each in groups]
-        if not differ_plainly([values[each] for each in groups], heads):
-            return ""
-        return (
-            f"Who has an outcome depends on {header}, so its rates here are biased, and a verdict may be wrong. "
-            "Give weight= a column that says how many people each one with an outcome stands for."
-        )
+    def _other_columns(self, header: str) -> Iterator[Column]:
+        """Those that hold scores, or a few labels."""
+        others = (each for each in self.columns if each not in (header, *self._not_scores))
+        for other in islice(others, limits.COLUMNS_SEARCHED):
+            try:
+                yield self._scores(other)
+            except BayesError:
+                if len(self.sheet.labels(other).spellings) <= limits.LEVELS_IN_A_COLUMN:
+                    yield self._coded(other)
 
     def _read_scores(self, header: str) -> Column:
         used = self.classes.rows[0] | self.classes.rows[1]

@@ -12,7 +12,7 @@ from bayesdsl.interpreter.builtins.calls import Measured
 from bayesdsl.interpreter.questions.planning import offers_in
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.question import Question
-from bayesdsl.interpreter.scopes.scope import Deferred, RowsRead, Scope
+from bayesdsl.interpreter.scopes.scope import Deferred, RowsKept, RowsRead, Scope
 from bayesdsl.interpreter.scopes.values import Items, Value
 from bayesdsl.model.decisions.optimal_plans import Planner, test_of
 from bayesdsl.model.plans.strategies import Test
@@ -68,7 +68,9 @@ def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
         is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
         is_only_a_choice = isinstance(trace, CountedOn) and query.kind in (*_PLACES, StatementKind.BEST)
-        if not (is_its_variable or is_only_a_choice or isinstance(trace, Measured)):
+        if isinstance(trace, RowsKept) and query.kind in _CHOICES:
+            scope.provenance.note(f"A choice in this was made among {trace.who}.")
+        elif not (is_its_variable or is_only_a_choice or isinstance(trace, Measured)):
             scope.provenance.leave(trace)
     return value
 

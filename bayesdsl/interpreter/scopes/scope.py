@@ -12,7 +12,7 @@ from bayesdsl.interpreter.scopes.populations import Setting, fields_of, subgroup
 from bayesdsl.interpreter.scopes.values import Cohorts, Kind, NoEffect, Value
 from bayesdsl.model.plans.situation import FreeEvents
 from bayesdsl.model.plans.strategies import Subgroups
-from bayesdsl.model.provenance import Assumption, Given, Provenance, Trace, Traces
+from bayesdsl.model.provenance import Assumption, Given, Note, Provenance, Trace, Traces
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.model.subgroups import by_subgroup, differs_by_subgroup
 from bayesdsl.source import Span
@@ -66,6 +66,12 @@ class Differs(Trace):
 class RowsRead(Trace):
     def __init__(self, part: Sample) -> None:
         self.part = part
+
+
+class RowsKept(Note):
+    def __init__(self, who: str) -> None:
+        super().__init__(f"Among {who}.")
+        self.who = who
 
 
 def check_rows_read(parts: Mapping[Sample, Span], traces: Traces) -> None:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from bayesdsl import limits, progress
 from bayesdsl.answers import Advice
 from bayesdsl.errors import BayesError
-from bayesdsl.interpreter.scopes.scope import Deferred, Mode, Scope, check_rows_read
+from bayesdsl.interpreter.scopes.scope import Deferred, Mode, RowsKept, Scope, check_rows_read
 from bayesdsl.interpreter.scopes.values import SCALE, TEST, Failed, Items, Kind, Value, heading_of, where_possible
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.provenance import Note, Provenance
@@ -98,7 +98,7 @@ def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sa
         if not rows.sample.size:
             where = "" if before.sample is file else "in the rows that an outer among or by has kept "
             raise BayesError(f"no one {where}has {words}", span=span)
-        scope.provenance.note(f"Among the {rows.sample.size:,} of {before.sample.size:,} people with {words}.")
+        scope.provenance.leave(RowsKept(f"the {rows.sample.size:,} of {before.sample.size:,} people with {words}"))
         scope, parts[rows.sample] = scope.on_rows(rows), span
     return scope, parts
 

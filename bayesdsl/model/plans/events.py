@@ -1,6 +1,6 @@
 """Events: yes-or-no questions about one person's results. They say nothing of who is given what."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import ClassVar
 from weakref import WeakValueDictionary
 
@@ -22,6 +22,10 @@ class ResultSource:
     def measurement(self, reading: Hashable) -> Hashable:
         """Readings with the same measurement come from giving one test."""
         return None
+
+    def measurements_behind(self, reading: Hashable) -> Collection[Hashable]:
+        """Its own, and any that it is worked out from."""
+        return [self.measurement(reading)]
 
 
 class Parts:
@@ -112,9 +116,14 @@ class Result(OpenEvent):
         return self.instrument.key, self.instrument.measurement(self.reading), self.sitting
 
     @property
-    def kind_of_test(self) -> Hashable:
+    def kind_of_test(self) -> tuple[Hashable, Hashable]:
         """The same for a retest, and whatever its rates are."""
         return self.instrument.family, self.instrument.measurement(self.reading)
+
+    def needs(self, test: Result) -> bool:
+        """Whether it takes that test to get this result, at whatever sitting."""
+        family, measurement = test.kind_of_test
+        return self.instrument.family == family and measurement in self.instrument.measurements_behind(self.reading)
 
     def relabelled(self, label: str, *marks: Hashable) -> Result:
         return Result(self.instrument, self.reading, label, sitting=self.sitting + marks)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bayesdsl.errors import listed
 from bayesdsl.model.plans.instruments import uptake_of
-from bayesdsl.model.plans.strategies import Branch, Check, Step, Strategy, Vote
+from bayesdsl.model.plans.strategies import Branch, Check, Step, Strategy, Vote, purchases_of
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, Action
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.symbolic.rounding import percent
@@ -55,6 +55,12 @@ def given_in_words(step: Strategy) -> str:
     return step.subject if isinstance(step, Check) and step.subject else as_language(step, nested=True)
 
 
+def is_already_given(step: Strategy, before: Strategy | None) -> bool:
+    """As for a further cut on the same scale."""
+    own, earlier = ({each.result.purchase for each in purchases_of(x)} for x in (step, before or CALL_NEGATIVE))
+    return bool(own) and own == earlier
+
+
 def is_a_chain(strategy: Strategy) -> bool:
     """Whether at each stage only one result leads on to another, so that it can be said in a row of sentences."""
     if not isinstance(strategy, Branch):
@@ -64,11 +70,11 @@ def is_a_chain(strategy: Strategy) -> bool:
     return not isinstance(first, Branch) and len(onward) < 2 and all(map(is_a_chain, onward))
 
 
-def _sentences(strategy: Strategy, opening: str, known: str = "") -> Iterator[str]:
+def _sentences(strategy: Strategy, opening: str, before: Strategy | None = None) -> Iterator[str]:
     first, yes, no = strategy.parts if isinstance(strategy, Branch) else (strategy, *CALLS)
     if uptake := uptake_of(first):
         going_on = f"a share {uptake.share_name}" if uptake.share_name else percent(as_observed(uptake.rates[0]))
-        yield f"{opening} invite {'them' if known else 'everyone'}: {going_on} go on, and the rest drop out."
+        yield f"{opening} invite {'them' if before else 'everyone'}: {going_on} go on, and the rest drop out."
         yield from (
             [f"For those who drop out, {action_in_words(no)}."]
             if isinstance(no, Action) and no != CALL_NEGATIVE
@@ -76,7 +82,7 @@ def _sentences(strategy: Strategy, opening: str, known: str = "") -> Iterator[st
         )
         ways = [(yes, "For those who go on,"), *([(no, "For those who drop out,")] if isinstance(no, Step) else [])]
     else:
-        is_known = given_in_words(first) == known  # A further cut on the same scale.
+        is_known = is_already_given(first, before)
         yield from [] if is_known else [f"{opening} give {given_in_words(first)}."]
         start = f"{opening.removesuffix(',')} and" if is_known else "If"
         ways = [
@@ -84,9 +90,7 @@ def _sentences(strategy: Strategy, opening: str, known: str = "") -> Iterator[st
         ]
     for part, start in sorted(ways, key=lambda way: isinstance(way[0], Step)):
         yield from (
-            [f"{start} {action_in_words(part)}."]
-            if isinstance(part, Action)
-            else _sentences(part, start, given_in_words(first))
+            [f"{start} {action_in_words(part)}."] if isinstance(part, Action) else _sentences(part, start, first)
         )
 
 

@@ -210,8 +210,10 @@ class Sample:
 
     def notes_on(self, column: Column) -> list[str]:
         """For something that is counted on those who have a column."""
-        gaps = self._without([column], column.present) if column.has_gaps else ""
-        return [*self.notes, column.measurement.note, gaps]
+        gaps = (
+            [self._without([column], column.present), column.measurement.warning_of_gaps()] if column.has_gaps else []
+        )
+        return [*self.notes, column.measurement.note, *gaps]
 
 
 class People(SomePeople):

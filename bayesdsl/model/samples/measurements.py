@@ -50,13 +50,19 @@ class Measurement(NamedTuple):
     limits: tuple[DetectionLimit, ...] = ()
     exactly: Callable[[float], Real] = as_read  # The number that a float stands for.
     tolerance: float = 0  # If its scores were rounded on the way, those this close tie.
+    made_from: frozenset[str] = frozenset()
+    warning_of_gaps: Callable[[], str] = str  # If who has a value plainly hangs on some other column.
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.made_from | {self.name}
 
     @property
     def price(self) -> Number:
         return total(price for _, price in self.prices)
 
     def named(self, name: str, price: Number) -> Measurement:
-        return self._replace(name=name, prices=((name, price),) if price != 0 else ())
+        return self._replace(name=name, made_from=self.names, prices=((name, price),) if price != 0 else ())
 
     def negated(self) -> Measurement:
         limits = tuple(DetectionLimit(-side, -edge, is_strict) for side, edge, is_strict in self.limits)

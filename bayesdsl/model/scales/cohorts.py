@@ -1,44 +1,13 @@
 """One statement is about one set of people: those who have every column that any part of it starts from."""
 
-import math
 from collections.abc import Sequence
 from itertools import permutations, product
 
-import numpy as np
-
 from bayesdsl.errors import BayesError
-from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Traces
-from bayesdsl.model.samples.columns import Column, Sample, Weights
-from bayesdsl.model.samples.counts import Counts
+from bayesdsl.model.samples.columns import Column, Sample
 from bayesdsl.model.scales.gaps import Entry, gaps_after, pattern_in_words
-from bayesdsl.symbolic.scalars import Array
-
-_EFFECT, _Z = 0.15, 3.5  # How far the area must be from one half, outright and in standard errors.
-
-
-def differ_plainly(scores: Sequence[Array], heads: Sequence[Weights]) -> bool:
-    """Two groups, by a Mann-Whitney test, with an effect large enough to matter."""
-    if not all(map(len, scores)) or (counts := Counts(scores, heads)).lacking:
-        return False
-    (first, second), effect = counts.sizes, abs(float(counts.area) - 0.5)
-    return effect > max(_EFFECT, _Z * math.sqrt((first + second + 1) / (12 * first * second)))
-
-
-def _are_atypical(pairs: Sequence[tuple[Column, Column]]) -> bool:
-    """Whether, within a class, those who have the later column plainly differ from the rest in the earlier score.
-
-    There is a pair of columns for each group.
-    """
-    for among in CLASSES:
-        scores = np.concatenate([earlier.scores[among] for earlier, _ in pairs])
-        has_later = np.concatenate([later.present[among] for _, later in pairs])
-        heads = [each for earlier, _ in pairs if (each := earlier.sample.heads(among)) is not None]
-        groups = [~np.isnan(scores) & (has_later == has) for has in (True, False)]
-        weights = [np.concatenate(heads)[each] if heads else None for each in groups]
-        if differ_plainly([scores[each] for each in groups], weights):
-            return True
-    return False
+from bayesdsl.model.scales.selection_bias import are_atypical
 
 
 def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
@@ -46,7 +15,7 @@ def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
     (entry, later), gaps = pairs[0], gaps_after(*pairs[0]) if len(pairs) == 1 else []
     if (unseen := [gap for gap in gaps if 1 < gap.lacking == gap.size]) and len(unseen) < len(gaps):
         cause = f"no one with {pattern_in_words(unseen[0].pattern)} has a value for {later.name}"
-    elif _are_atypical([(each.column, column) for each, column in pairs]):
+    elif are_atypical([(each.column, column) for each, column in pairs]):
         cause = f"who has a value for {later.name} depends on {entry.column.name}"
     else:
         return

@@ -174,7 +174,8 @@ class EmpiricalScale(Scale):
         if levels and not self.labels_of:
             raise BayesError(f"levels put the labels of a file's column in order, and {self.name} has none")
         column = self.labels_of.coded() if levels and self.labels_of else self.column
-        measurement = column.measurement._replace(name=name) if price is None else column.measurement.named(name, price)
+        own = column.measurement
+        measurement = own._replace(name=name, made_from=own.names) if price is None else own.named(name, price)
         measurement = measurement._replace(levels=self._rising_levels) if not levels else measurement
         if (key := (name, price, levels)) not in column.derived:
             column.derived[key] = in_order(column, measurement, levels) if levels else column.restated(measurement)

@@ -6,7 +6,7 @@ test was given only after a certain result. Source: "Efficient ML estimation of 
 from incomplete data" (Bell Labs, 1999), which credits Anderson (1957).
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cache, cached_property, partial, reduce
 from typing import NamedTuple, cast
 
@@ -57,6 +57,10 @@ class Rows(Instrument):
     def measurement(self, reading: Hashable) -> Hashable:
         assert isinstance(reading, Cut) and isinstance(reading.column, Column)
         return reading.column.name
+
+    def measurements_behind(self, reading: Hashable) -> Collection[Hashable]:
+        assert isinstance(reading, Cut) and isinstance(reading.column, Column)
+        return reading.column.measurement.names
 
     def has_rates_for_everyone(self, sitting: Sitting) -> bool:
         columns = list(map(column_of, sitting.results))

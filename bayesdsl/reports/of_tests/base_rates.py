@@ -41,6 +41,8 @@ def _as_stretch(solution: Solution, yardstick: Yardstick) -> list[Inline]:
         return intervals_parts(intervals, BASE_RATE, SHARE)
     if yardstick is BY_ERRORS:  # Wherever it helps at all, the ends lie on either side of one half.
         lower, upper = minimum(lower, HALF), maximum(upper, HALF)
+    elif settled(solution.cases[0].when) is not True:  # Their bounds would take in values at which it never helps.
+        return []
     ends = (amount(clamped(end, UNIT), SHARE) for end in (lower, upper))
     return phrase("P between a lower end of {} and an upper end of {}", *ends)
 

@@ -15,9 +15,18 @@ from bayesdsl.model.performance import Performance, Stratum
 from bayesdsl.model.plans import frechet
 from bayesdsl.model.plans.events import Event, Result, either, every, opposite
 from bayesdsl.model.plans.instruments import RateSymbol, is_a_pathway, uptake_of
-from bayesdsl.model.plans.strategies import Strategy, called_positive, ends_of, purchases_of, stages_of
+from bayesdsl.model.plans.strategies import Check, Strategy, branch, called_positive, ends_of, purchases_of, stages_of
 from bayesdsl.model.plans.wording import as_language, is_a_chain
-from bayesdsl.model.population import BASE_RATE, CALL_POSITIVE, CALLS, CLASSES, NEGATIVES, POSITIVES, Action
+from bayesdsl.model.population import (
+    BASE_RATE,
+    CALL_NEGATIVE,
+    CALL_POSITIVE,
+    CALLS,
+    CLASSES,
+    NEGATIVES,
+    POSITIVES,
+    Action,
+)
 from bayesdsl.reports.notes import note_domains
 from bayesdsl.reports.of_tests.base_rates import where_it_helps
 from bayesdsl.reports.of_tests.evaluation import by_count, fourfold, reading
@@ -103,11 +112,16 @@ def _first_alone(subject: TestSubject) -> list[Inline]:
     if len(tests) < 2:
         return []
     place, name = tests[0][0], as_language(tests[0][1], nested=True)
-    first = subject.part(lambda use: use.narrowed(name, lambda strategy: stages_of(strategy)[place].step))
+
+    def alone(strategy: Strategy) -> Strategy:
+        reached, step = stages_of(strategy)[place]
+        return branch(Check(reached), step, CALL_NEGATIVE) if place else step
+
+    first = subject.part(lambda use: use.narrowed(name, alone))
     if has_unknowns(first.yardstick.advantage.of(first.use)):
         return []
     details = [*how_many_are_real(first.use, CALL_POSITIVE), *where_it_helps(first)]
-    return [*judgement(first, f"{name} alone"), *details]
+    return [*judgement(first, f"{name} alone, with the same uptake," if place else f"{name} alone"), *details]
 
 
 def _requirement(subject: TestSubject) -> list[Paragraph]:

@@ -19,6 +19,7 @@ from bayesdsl.model.plans.wording import (
     in_turn,
     in_words,
     is_a_chain,
+    is_already_given,
     results_in_words,
 )
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES, NEGATIVES, POSITIVES, Action
@@ -113,8 +114,7 @@ def _next_in_words(node: _Node, before: Strategy | None) -> str:
         return "" if is_plain else action_in_words(node.then)
     if uptake_of(node.then):
         return "invite them"
-    is_known = before and given_in_words(before) == given_in_words(node.then) and not uptake_of(before)
-    return "" if is_known else f"give {given_in_words(node.then)}"
+    return "" if is_already_given(node.then, before) else f"give {given_in_words(node.then)}"
 
 
 def _label(node: _Node, before: Strategy | None) -> str:
