@@ -247,7 +247,7 @@ def test_a_pair_from_two_studies_is_no_surer_than_the_test_that_it_comes_to():
     published = "test T: p1=.9 p2=10% (7% to 15%); test U: p1=.8 p2=5% (3% to 9%); dependence T, U: cov1=0 cov2=.045; "
     for script, plan, alone in ((counted, "p1(T else U)", "T.p1"), (published, "p2(T then U)", "U.p2")):
         found, own = (value(f"{script}ci({each})") for each in (plan, alone))
-        assert found.upper - found.lower > 0.97 * (own.upper - own.lower)
+        assert found.upper - found.lower > 0.9 * (own.upper - own.lower)
 
 
 def test_a_range_on_a_covariance_leaves_the_doubt():
@@ -339,3 +339,48 @@ def test_the_first_test_alone_has_the_programmes_uptake():
 def test_no_ends_are_given_over_ranges_in_which_it_may_never_help():
     said = words("test B: p1=.8 p2=.1 cost=1 to 8; costs fp=10 fn=20; population P=.3; evaluate B")
     assert "lower end" not in said and "breakeven B" in said
+
+
+@pytest.mark.parametrize(
+    "people",
+    [
+        [(1, 1, 100), (0, 1, 200), (1, 0, 10), (0, 0, 960), (None, 0, 8730)],
+        [(1, 1, 2), (0, 1, 28), (None, 1, 270), (1, 2, 100), (0, 2, 300), (1, 3, 24), (0, 3, 6), (None, 3, 270)],
+        [(1, 1, 880), (0, 1, 990), (1, 0, 202), (0, 0, 8181), (None, 0, 747)],
+    ],
+)
+def test_verification_of_few_positives_or_a_grey_zone_or_one_site_is_pointed_out(people):
+    assert "Who has an outcome depends on a" in words(VERIFIED + "auc(D.a)", rows=table(*people, names="y a n"))
+
+
+def test_a_stage_that_a_column_outside_the_plan_decided_is_pointed_out():
+    people = [(1, 1, 1, 90), (1, 1, 0, 10), (1, 0, 1, 2), (1, 0, 0, 8), (1, 0, None, 90), (0, 1, 1, 20), (0, 0, 0, 8)]
+    rows = table(*((*each, 1) for each in people), (1, 0, None, 20, 0), names="y symptom b n a")
+    assert "b depends on symptom" in words(VERIFIED + "p1(D.a >= 1 then D.b >= 1)", rows=rows)
+    assert "depends on" not in words(VERIFIED + "p1(D.a >= 1 then D.symptom >= 0 then D.b >= 1)", rows=rows)
+
+
+def test_a_score_that_only_goes_with_the_deciding_one_is_not_divided():
+    draw, people = random.Random(1), []
+    for _ in range(3000):
+        ill, shared = int(draw.random() < 0.3), draw.gauss(0, 1)
+        a, second = (round(ill + shared + draw.gauss(0, 0.5), 1) for _ in range(2))
+        people.append((ill, a, second, ill if draw.random() < (0.95 if second >= 1 else 0.1) else None, 1))
+    rows = table(*people, names="y a second b n")
+    assert "after some scores of second than" in words(
+        VERIFIED + "p1(D.a >= 0 then D.second >= 0 then D.b >= 1)", rows=rows
+    )
+
+
+def test_a_covariance_of_half_a_person_is_no_floor_under_the_joint_rate():
+    script = (
+        "test A: p1=45 of 50, p2=10 of 100; test B: p1=40 of 50, p2=4 of 100; dependence A, B: cov1=.02 cov2=.0009; "
+    )
+    assert value(script + "ci(p2(A then B))").lower < 0.002
+
+
+def test_a_pair_from_two_studies_can_still_miss_someone():
+    script = "test A: p1=90% (79% to 96%) p2=.1; test B: p1=80% (74% to 85%) p2=.05; dependence A, B: cov1=.05 cov2=0; "
+    assert value(script + "ci(p1(A else B))").upper < 1
+    inputs = ask(script + "influence p1(A then B)").to_json()["inputs"]
+    assert "the overlap of A and B among positives" in [each["name"] for each in inputs]

@@ -20,7 +20,7 @@ from bayesdsl.interpreter.scopes.values import DataSet, RowView
 from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
-from bayesdsl.model.scales.selection_bias import later_stage_warning, verification_warning
+from bayesdsl.model.scales.selection_bias import Selected, verification_warning
 from bayesdsl.symbolic.scalars import Array
 
 
@@ -79,7 +79,8 @@ class FileRows(DataSet):
             Basis.WEIGHTS if weight else Basis.COUNTS,
             [left_out(lost, lost + sum(self.sizes), self.classes.why_left_out), *notes],
         )
-        self._counts, self._weights, self._has_lost_some = counts, weights if weight else None, lost > 0
+        self._counts, self._weights = counts, weights if weight else None
+        self._left_out = others & sheet.filled_rows() if lost else None
         self._not_scores = [sheet.header_for(each) for each in (count, weight) if each]
         self._header = cache(sheet.header_for)
         self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
@@ -88,20 +89,17 @@ class FileRows(DataSet):
         return [values.compress(rows) for rows in self.classes.rows]
 
     def _measurement(self, header: str, values: Array) -> Measurement:
-        @cache
-        def warning_of_gaps() -> str:
-            later = Column(self.sample, Measurement(header), self._split(values))
-            return later_stage_warning(later, self._other_columns(header))
-
         note = ""
-        if self._has_lost_some:
+        if self._left_out is not None:
             has_outcome = self.classes.rows[0] | self.classes.rows[1]
-            note = verification_warning(header, values, has_outcome, self._counts, self._weights)
-        return Measurement(header, self.sheet.place(header), note, warning_of_gaps=warning_of_gaps)
+            heads = np.ones(len(values)) if self._counts is None else self._counts
+            rows = Selected(values, has_outcome, heads, np.where(has_outcome | self._left_out, 0, -1))
+            note = verification_warning(header, rows, self._weights)
+        return Measurement(header, self.sheet.place(header), note, other_columns=self._other_columns)
 
-    def _other_columns(self, header: str) -> Iterator[Column]:
+    def _other_columns(self) -> Iterator[Column]:
         """Those that hold scores, or a few labels."""
-        others = (each for each in self.columns if each not in (header, *self._not_scores))
+        others = (each for each in self.columns if each not in self._not_scores)
         for other in islice(others, limits.COLUMNS_SEARCHED):
             try:
                 yield self._scores(other)

@@ -15,7 +15,7 @@ from bayesdsl.model.plans.instruments import Pattern, RatedTest, Sitting, Spread
 from bayesdsl.model.plans.situation import Dependence, Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CLASSES, POSITIVES
-from bayesdsl.model.provenance import Input
+from bayesdsl.model.provenance import Input, Note
 from bayesdsl.model.statistics.estimates import as_observed, estimates_in
 from bayesdsl.model.statistics.intervals import critical_z
 from bayesdsl.model.statistics.rates import Count, Membership, Rate, count_behind, shares_of_groups
@@ -142,6 +142,15 @@ def pair_patterns(members: Sequence[Member], a: Number, b: Number, both: Number)
         yield {first.result: x == first.when, second.result: y == second.when}, chance
 
 
+class _Pairing(Note):
+    concerns_the_statement = True  # So that a report gives it beside its intervals.
+
+
+_OF_ONE_STUDY = _Pairing("Counts of the same size are taken to be of the same people, and the covariance to be theirs.")
+_OF_TWO_STUDIES = _Pairing("The tests' overlap is taken to be known no better than the less certain of them.")
+_CLASSES = ("positives", "negatives")
+
+
 class _Pair:
     def __init__(self, members: Sequence[Member], covariances: tuple[Number, Number], situation: Situation) -> None:
         self.members = members
@@ -154,6 +163,8 @@ class _Pair:
         covariance, names = self.covariances[among], listed(each.name for each in self.members)
 
         def impossible() -> BayesError:
+            if symbols_in(*map(as_observed, (a, b, covariance))):
+                return BayesError(f"cov{among + 1} is impossible with some or all of the rates that {names} may have")
             least, most = (
                 as_observed(-minimum(a * b, (1 - a) * (1 - b))),
                 as_observed(minimum(a * (1 - b), b * (1 - a))),
@@ -168,8 +179,11 @@ class _Pair:
             return pair_patterns(self.members, a, b, both)
         cells = pair_patterns(self.members, a, b, both)
         self.situation.require(all_of(compare(">=", chance, ZERO) for _, chance in cells), impossible)
-        if estimates_in(a, b) and not self.study_size(among):
+        if estimates_in(a, b) and covariance != 0 and not self.study_size(among):
             both = _drawn_together(a, b, covariance)
+            for overlap in set(estimates_in(both)) - set(estimates_in(a, b, covariance)):
+                self.situation.provenance.leave(Input(f"the overlap of {names} among {_CLASSES[among]}", overlap))
+                self.situation.provenance.leave(_OF_TWO_STUDIES)
         first, second = (written(as_observed(each)) for each in self.covariances)
         self.situation.provenance.note(
             f"{names} have the declared covariances: {first} among positives, {second} among negatives."
@@ -177,10 +191,15 @@ class _Pair:
         return pair_patterns(self.members, a, b, both)
 
     def study_size(self, among: int) -> int:
-        """0 unless both rates are counts of one size."""
+        """0 unless both rates are counts of one size, and the covariance is of whole people, give or take rounding."""
         first, second = (count_behind(each.rate(among, self.situation)) for each in self.members)
-        is_plain = not symbols_in(as_observed(self.covariances[among]))
-        return first.size if first and second and first.size == second.size and is_plain else 0
+        covariance = as_observed(self.covariances[among])
+        if not (first and second and first.size == second.size and isinstance(covariance, Fraction) and covariance):
+            return 0
+        both = Fraction(first.hits * second.hits, first.size) + covariance * first.size
+        cells = [round(both), first.hits - round(both), second.hits - round(both)]
+        is_near = abs(both - cells[0]) <= Fraction(1, 10) and all([*cells, first.size - sum(cells)])
+        return first.size if both == cells[0] or is_near else 0
 
     def spread(self, event: Event, among: int) -> Spread:
         provenance, size = self.situation.provenance, self.study_size(among)
@@ -189,17 +208,14 @@ class _Pair:
         patterns = list(self.patterns(among))
         if not size:
             found = gathered(event, iter(patterns))
-            if not estimates_in(*found.values()):
-                return found
-            provenance.note("The tests' overlap is taken to be known no better than the less certain of them.")
-            return {left: clamped(share, UNIT) for left, share in found.items()}
-        provenance.note("Counts of the same size are taken to be of the same people, and the covariance to be theirs.")
+            return {left: clamped(share, UNIT) if estimates_in(share) else share for left, share in found.items()}
+        provenance.leave(_OF_ONE_STUDY)
         study = tuple(estimates_in(*(each.rate(among, self.situation) for each in self.members)))
         lefts, shares = zip(*((replaced(event, x), as_typed(as_observed(share))) for x, share in patterns), strict=True)
         found = _counted_together(lefts, shares, size, study, among)
         names = " and ".join(each.label for each in self.results)
         for estimate in estimates_in(*found.values()):
-            provenance.leave(Input(f"the count of {names} among {('positives', 'negatives')[among]}", estimate))
+            provenance.leave(Input(f"the count of {names} among {_CLASSES[among]}", estimate))
         return found
 
 
@@ -214,23 +230,27 @@ def _people_behind(rate: Number) -> Fraction:
 
 
 def _drawn_together(a: Number, b: Number, covariance: Number) -> Number:
-    """The chance of both, as the rarer rate times the share of those who pass the other test too.
+    """The chance of both, from the pair's rarest result and the share of those with it who pass the other test.
 
     A covariance that was held fixed would freeze that cell, so the share is a count in a study of the smaller size.
+    Some draws then exceed the other test's rate. Holding them back would make the intervals too narrow.
     """
     middles = {each: (each.domain.lower + each.domain.upper) / 2 for each in ranges_in(a, b, covariance)}
 
     def usual(value: Number) -> Any:
         return as_observed(substitute(value, middles))
 
-    rarer = a if compare("<=", usual(a), usual(b)) is True else b
-    share = substitute(divide(a * b + covariance, rarer), {each: each.observed for each in estimates_in(a, b)})
-    if covariance == 0 or not isinstance(usual(share), Fraction | float):
-        return a * b + covariance
+    both = a * b + covariance
+    sides = [(a, both, ZERO), (b, both, ZERO), (1 - a, b - both, b), (1 - b, a - both, a)]
+    if not all(isinstance(usual(each), Fraction | float) for each in (a, b, covariance)):
+        return both
+    rarest, cell, whole = min(sides, key=lambda side: usual(side[0]))
+    share = substitute(divide(cell, rarest), {each: each.observed for each in estimates_in(a, b)})
     people = min(_people_behind(substitute(each, middles)) for each in (a, b) if estimates_in(each))
-    size, hits = people * as_typed(usual(rarer)), people * as_typed(usual(share * rarer))
+    size, hits = people * as_typed(usual(rarest)), people * as_typed(usual(cell))
     counted = Rate.counted(cast(Any, Count)(min(max(hits, 0), size), size), (a, b))
-    return rarer * clamped(counted + (share - counted.observed), UNIT)
+    cell = rarest * (counted + (share - counted.observed) if size else counted)
+    return cell if whole is ZERO else whole - cell
 
 
 class _Cells(Membership):

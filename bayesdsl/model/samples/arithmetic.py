@@ -185,7 +185,7 @@ def computed(name: str, operation: Operation | Function, operands: Sequence[Colu
         " ".join(dict.fromkeys(each.measurement.note for each in columns)).strip(),
         prices=tuple(dict.fromkeys(price for each in columns for price in each.measurement.prices)),
         made_from=frozenset().union(*(each.measurement.names for each in columns)),
-        warning_of_gaps=lambda: next(filter(None, (each.measurement.warning_of_gaps() for each in columns)), ""),
+        other_columns=columns[0].measurement.other_columns,
         tolerance=_TOLERANCE / 2 if is_rounded or any(each.measurement.tolerance for each in columns) else 0,
     )
     column = ComputedColumn(columns[0].sample, measurement, quotients)

@@ -64,7 +64,9 @@ class Column:
         self.source = self  # The column that this is a reversal or a renaming of.
         self.unbanded: Column | None = None  # The scores that its bands were made from.
         self.derived: dict[Hashable, Column] = {}
-        self.changes_in_uptake: dict[Column, list[int]] = {}  # For each later column, once they have been found.
+        # What is known of who has it, once that has been found.
+        self.changes_in_uptake: dict[Hashable, dict[Column, list[float]]] = {}
+        self.causes_of_gaps: dict[Hashable, str] = {}
 
     def at_rows(self, sample: Sample, rows: Sequence[Array]) -> Column:
         scores = [self.scores[among][rows[among]] for among in CLASSES]
@@ -125,19 +127,15 @@ class Column:
         scores = [self.scores[among][kept[among]] for among in CLASSES]
         return Counts(scores, weights, self.exact, bool(self.edge), self.measurement)
 
-    def heads_by_rank(self, rows: Sequence[Array]) -> Array:
-        """For each class and rank, how many of the people in these rows score that much or more."""
-        points, heads = self.counts.points, map(self.sample.heads, CLASSES)
-        above = [
-            count_above(points.searchsorted(scores[own]), None if each is None else each[own], len(points))
-            for scores, own, each in zip(self.scores, rows, heads, strict=True)
-        ]
-        return np.array(above, float)
-
     @cached_property
     def heads_above(self) -> Array:
-        found: Array = self.heads_by_rank(self.present).sum(axis=0)
-        return found
+        """For each rank, how many people score that much or more, whatever they weigh."""
+        points, heads = self.counts.points, map(self.sample.heads, CLASSES)
+        above = (
+            count_above(points.searchsorted(scores[own]), None if each is None else each[own], len(points))
+            for scores, own, each in zip(self.scores, self.present, heads, strict=True)
+        )
+        return np.asarray(sum(above), float)
 
     def passes(self, at: Number, strict: bool, among: int) -> Array:
         """Which rows pass a cut. Going by rank keeps that exact for a cut that no float can hold."""
@@ -210,10 +208,8 @@ class Sample:
 
     def notes_on(self, column: Column) -> list[str]:
         """For something that is counted on those who have a column."""
-        gaps = (
-            [self._without([column], column.present), column.measurement.warning_of_gaps()] if column.has_gaps else []
-        )
-        return [*self.notes, column.measurement.note, *gaps]
+        gaps = self._without([column], column.present) if column.has_gaps else ""
+        return [*self.notes, column.measurement.note, gaps]
 
 
 class People(SomePeople):

@@ -1,7 +1,7 @@
 """What is known of a column apart from its scores: its name, its price, and how its floats are to be read."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, cast
 
 from bayesdsl.symbolic.formula import Number, Relation, Truth, any_of, compare, total
@@ -51,7 +51,7 @@ class Measurement(NamedTuple):
     exactly: Callable[[float], Real] = as_read  # The number that a float stands for.
     tolerance: float = 0  # If its scores were rounded on the way, those this close tie.
     made_from: frozenset[str] = frozenset()
-    warning_of_gaps: Callable[[], str] = str  # If who has a value plainly hangs on some other column.
+    other_columns: Callable[[], Iterable[Any]] = tuple  # Those of its file, which may explain its gaps.
 
     @property
     def names(self) -> frozenset[str]:

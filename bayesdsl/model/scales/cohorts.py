@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from itertools import permutations, product
 
+import numpy as np
+
 from bayesdsl.errors import BayesError
 from bayesdsl.model.provenance import Traces
 from bayesdsl.model.samples.columns import Column, Sample
 from bayesdsl.model.scales.gaps import Entry, gaps_after, pattern_in_words
-from bayesdsl.model.scales.selection_bias import are_atypical
+from bayesdsl.model.scales.selection_bias import Selected, differ_much
 
 
 def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
     """All the groups of a file are judged together, as each alone may be too small to show it."""
     (entry, later), gaps = pairs[0], gaps_after(*pairs[0]) if len(pairs) == 1 else []
+    selections = (Selected.of(each.column, column) for each, column in pairs)
     if (unseen := [gap for gap in gaps if 1 < gap.lacking == gap.size]) and len(unseen) < len(gaps):
         cause = f"no one with {pattern_in_words(unseen[0].pattern)} has a value for {later.name}"
-    elif are_atypical([(each.column, column) for each, column in pairs]):
+    elif differ_much(Selected(*map(np.concatenate, zip(*selections, strict=True))).shares()):
         cause = f"who has a value for {later.name} depends on {entry.column.name}"
     else:
         return

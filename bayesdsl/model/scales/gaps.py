@@ -6,7 +6,6 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from bayesdsl import limits
 from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import (
     Pattern,
@@ -18,12 +17,12 @@ from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Counted, CountedOn, Trace
 from bayesdsl.model.samples.columns import Basis, Column
 from bayesdsl.model.scales.scale import NoInterval
+from bayesdsl.model.scales.selection_bias import changes_in_uptake, gaps_warning
 from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import ZERO, Array
 
 FEW_PEOPLE = 10
 _NO_ACCIDENT = 0.001
-_CLEAR_CHANGE = 14  # A chi-square that the best of many cuts reaches by chance less than once in a hundred times.
 
 
 class Entry(Trace):
@@ -45,6 +44,8 @@ class Entry(Trace):
             provenance.leave(CountedOn(self.column.sample.key))
         for note in self.column.sample.notes_on(self.column):
             provenance.note(note)
+        if self.column.has_gaps:
+            provenance.note(gaps_warning(self.column))
 
 
 def column_of(result: Result) -> Column:
@@ -127,38 +128,11 @@ def never_given(later: Column, earlier: Column) -> list[Array]:
 def in_uneven_bands(later: Column, earlier: Column) -> list[Array]:
     """Masks of those in a band within which the share who have the later column changes."""
     found, fine = [np.zeros_like(each) for each in earlier.present], earlier.unbanded
-    for rank in changes_in_uptake(later, fine) if fine else ():
-        above = [each >= cast(Column, fine).counts.points[rank] for each in cast(Column, fine).scores]
+    for score in changes_in_uptake(later, [fine])[fine] if fine else ():
+        above = [each >= score for each in cast(Column, fine).scores]
         for band in earlier.counts.points:
             inside = [each == band for each in earlier.scores]
             sides = ([own & (each == side) for own, each in zip(inside, above, strict=True)] for side in (True, False))
             if min(map(later.sample.people, sides)) > FEW_PEOPLE:
                 found = list(map(np.logical_or, found, inside, strict=True))
-    return found
-
-
-def changes_in_uptake(later: Column, earlier: Column) -> list[int]:
-    """The ranks of an earlier score at which the share who have a later column changes, within each class.
-
-    This is binary segmentation, with Cochran's statistic for 2 by 2 tables in strata.
-    """
-    if later in earlier.changes_in_uptake:
-        return earlier.changes_in_uptake[later]
-    everyone = earlier.heads_by_rank(earlier.present)
-    having = earlier.heads_by_rank([earlier.present[among] & later.present[among] for among in CLASSES])
-    found: list[int] = []
-    stretches = [(0, len(earlier.counts))]
-    for first, last in stretches:
-        size, had = (each[:, first : last + 1] - each[:, last, None] for each in (everyone, having))
-        whole = np.maximum(size[:, :1], 1)
-        share = had[:, :1] / whole
-        excess, variance = (
-            (had - size * share).sum(axis=0),
-            (share * (1 - share) * size * (1 - size / whole)).sum(axis=0),
-        )
-        statistic = excess**2 / np.maximum(variance, 1)
-        if statistic.max() > _CLEAR_CHANGE and len(found) < limits.CHANGES_IN_UPTAKE:
-            found.append(first + int(statistic.argmax()))
-            stretches += [(first, found[-1]), (found[-1], last)]
-    earlier.changes_in_uptake[later] = found
     return found

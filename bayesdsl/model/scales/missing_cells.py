@@ -30,7 +30,6 @@ from bayesdsl.model.samples.counts import count_above
 from bayesdsl.model.scales.gaps import (
     FEW_PEOPLE,
     Entry,
-    changes_in_uptake,
     column_of,
     in_uneven_bands,
     is_fixed,
@@ -40,6 +39,7 @@ from bayesdsl.model.scales.gaps import (
     rows_matching,
     was_given_after,
 )
+from bayesdsl.model.scales.selection_bias import changes_in_uptake, gaps_warning
 from bayesdsl.model.statistics.rates import Membership, sample_share, shares_of_groups
 from bayesdsl.symbolic.formula import Number, compare, divide, maximum, minimum, pick, product, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Real, Undefined
@@ -139,12 +139,12 @@ class _Stages:
         self._check_paid_once()
         self._dividers: dict[Result, Column] = {}  # Each with the later column that it is for.
         for later in self._late_gaps:
-            for earlier in self.order[: self.order.index(later)]:
-                self._divide(earlier, later)
+            for earlier, scores in changes_in_uptake(later, self.order[: self.order.index(later)]).items():
+                self._divide(earlier, scores, later)
 
-    def _divide(self, earlier: Column, later: Column) -> None:
+    def _divide(self, earlier: Column, scores: Sequence[float], later: Column) -> None:
         """Cut an earlier score where the share who got a later test changes, so that each side is counted by itself."""
-        for rank in changes_in_uptake(later, earlier):
+        for rank in earlier.counts.points.searchsorted(scores).tolist():
             ranks, heads = earlier.counts.ranks, earlier.heads_above
             own = (cut_of(each) for each in self.results[earlier] if is_fixed(each))
             if all(abs(heads[rank] - heads[int(cast(Real, ranks[x.strict](x.at)))]) > FEW_PEOPLE for x in own):
@@ -207,8 +207,13 @@ class _Stages:
         if len(names) > 1:
             notes.append(f"The joint rates of {listed(names)} are counted from the rows.")
         for column in self._late_gaps:
-            tallies = [self._tally(column, self._start(among), among) for among in CLASSES]
-            lacking, reaching = map(sum, zip(*tallies, strict=True))
+            strata = self._reaching(column)
+            reached = np.split(strata >= 0, self.sample.lengths[:1])
+            reaching = self.sample.people(reached)
+            lacking = self.sample.people([reached[among] & ~column.present[among] for among in CLASSES])
+            if lacking and not self.moving:
+                known = sorted(name for each in self.order for name in each.measurement.names)
+                notes.append(gaps_warning(column, strata, known))
             if self.moving and any(each.any() for each in self._unreached[column]):
                 notes.append(
                     f"{column.name} was given only after some scores, so no cut that sends others to it has rates."
@@ -235,17 +240,18 @@ class _Stages:
             found[column] = [np.logical_or.reduce([each[among] for each in masks]) for among in CLASSES]
         return found
 
-    def _tally(self, wanted: Column, path: _Path, among: int) -> tuple[int, int]:
-        """How many people who reach a column lack it, and how many reach it."""
-        column = self._next(False, path) if len(path.rows) else None
-        if column is None:
-            return 0, 0
-        having = path.rows[column.present[among][path.rows]]
-        if column is wanted:
-            reaching, measured = (_sum(self.sample.heads(among), rows) for rows in (path.rows, having))
-            return reaching - measured, reaching
-        tallies = [self._tally(wanted, each, among) for each in self._split(path._replace(rows=having), column, among)]
-        return sum(lacking for lacking, _ in tallies), sum(reaching for _, reaching in tallies)
+    def _reaching(self, wanted: Column) -> Array:
+        """For each row, positives first, the number of the path by which it reaches a column, or -1."""
+        strata = [np.full(length, -1) for length in self.sample.lengths]
+        paths = [(among, self._start(among)) for among in CLASSES]
+        for number, (among, path) in enumerate(paths):
+            column = self._next(False, path) if len(path.rows) else None
+            if column is wanted:
+                strata[among][path.rows] = number
+            elif column:
+                having = path._replace(rows=path.rows[column.present[among][path.rows]])
+                paths += [(among, each) for each in self._split(having, column, among)]
+        return np.concatenate(strata)
 
     def enter(self) -> None:
         if self._late_gaps and steps_in(PointAt, *(cut_of(result).at for result in self.sitting.results)):

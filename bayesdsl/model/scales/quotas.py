@@ -59,7 +59,7 @@ def drawn_from(event: Event, share: Number, quota: Number, region: Hashable = No
 
 def note_the_rival(situation: Situation) -> None:
     real = percent(as_observed(situation.prevalence))
-    situation.provenance.note(f"If the quota must be filled, the rival is a random draw, whose ppv is {real}.")
+    situation.provenance.note(f"If the quota must be filled, its own rival is a random draw, whose ppv is {real}.")
 
 
 def fill(regions: Sequence[Region], quota: Number, situation: Situation) -> Event:

@@ -1,67 +1,135 @@
-"""Whether those who have a value, or an outcome, plainly differ from those who lack it."""
+"""Whether who has a value, or an outcome, hangs on some other score.
 
-import math
-from collections.abc import Iterable, Sequence
+The places at which the share who have it changes are found by binary segmentation, with Cochran's statistic for 2 by 2
+tables in strata.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from bayesdsl import limits
 from bayesdsl.model.population import CLASSES
-from bayesdsl.model.samples.columns import Column, Weights
-from bayesdsl.model.samples.counts import Counts
-from bayesdsl.symbolic.scalars import HALF, Array
+from bayesdsl.model.samples.columns import Column
+from bayesdsl.symbolic.scalars import INF, Array
 
+# Chi-squares that the best of many cuts reaches by chance less than once in a hundred times, and in a thousand.
+_CLEAR, _BEYOND_DOUBT = 14, 20
 _MOSTLY_THERE = 0.8
-_EFFECT, _Z = 0.15, 3.5  # How far the area must be from one half, outright and in standard errors.
 
 
-def differ_plainly(scores: Sequence[Array], heads: Sequence[Weights]) -> bool:
-    """Two groups, by a Mann-Whitney test, with an effect large enough to matter."""
-    if not all(map(len, scores)) or (counts := Counts(scores, heads)).lacking:
-        return False
-    (first, second), effect = counts.sizes, abs(float(counts.area) - 0.5)
-    return effect > max(_EFFECT, _Z * math.sqrt((first + second + 1) / (12 * first * second)))
+class Selected(NamedTuple):
+    """For each row: a score, whether it has the later value, its people, and the stratum within which it is judged."""
+
+    scores: Array
+    has: Array
+    heads: Array
+    strata: Array
+
+    @staticmethod
+    def of(earlier: Column, later: Column) -> Selected:
+        """By class, on the later column's rows. The earlier one may be of the whole file."""
+        sample = later.sample
+        places = [slice(None) if earlier.sample is sample else sample.places(among) for among in CLASSES]
+        heads = [np.ones(sample.lengths[x]) if (own := sample.heads(x)) is None else own for x in CLASSES]
+        scores = [earlier.scores[among][places[among]] for among in CLASSES]
+        return Selected(
+            np.hstack(scores), np.hstack(later.present), np.hstack(heads), np.repeat(CLASSES, sample.lengths)
+        )
+
+    def at(self, rows: Array | slice) -> Selected:
+        return Selected(*(each[rows] for each in self))
+
+    def _in_order(self) -> Selected:
+        known = self.at(~np.isnan(self.scores) & (self.strata >= 0))
+        return known.at(known.scores.argsort())
+
+    def _greatest_change(self) -> tuple[float, int]:
+        """For rows in order: the statistic, and the row at which the higher side starts."""
+        if not len(starts := np.flatnonzero(self.scores[1:] != self.scores[:-1])):
+            return 0.0, 0
+        shares = np.bincount(self.strata, self.heads * self.has) / np.maximum(np.bincount(self.strata, self.heads), 1)
+        share = shares[self.strata]
+        excess, spread = (self.heads * (self.has - share)).cumsum(), (self.heads * share * (1 - share)).cumsum()
+        variance = spread[starts] * (1 - spread[starts] / max(spread[-1], 1))
+        statistics = excess[starts] ** 2 / np.maximum(variance, 1)
+        return float(statistics.max()), int(starts[statistics.argmax()]) + 1
+
+    @property
+    def strength(self) -> float:
+        return self._in_order()._greatest_change()[0]
+
+    def changes(self, least: float = _CLEAR) -> list[float]:
+        """The lowest score of each stretch but the first."""
+        found: list[float] = []
+        stretches = [self._in_order()]
+        for stretch in stretches:
+            statistic, start = stretch._greatest_change()
+            if statistic > least and len(found) < limits.CHANGES_IN_UPTAKE:
+                found.append(float(stretch.scores[start]))
+                stretches += [stretch.at(slice(start)), stretch.at(slice(start, None))]
+        return sorted(found)
+
+    def shares(self, weights: Array | None = None) -> list[float]:
+        """In each stretch that stands out beyond doubt: those who have it, or their `weights`, over its people."""
+        having = self.has * (self.heads if weights is None else weights)
+        edges = [-INF, *self.changes(_BEYOND_DOUBT), np.nan]
+        stretches = (
+            (self.scores >= low) & ~(self.scores >= high) & (self.strata >= 0) for low, high in pairwise(edges)
+        )
+        return [float(having[each].sum() / self.heads[each].sum()) for each in stretches if each.any()]
 
 
-def are_atypical(pairs: Sequence[tuple[Column, Column]]) -> bool:
-    """Whether, within a class, those who have the later column plainly differ from the rest in the earlier score.
-
-    There is a pair of columns for each group.
-    """
-    for among in CLASSES:
-        scores = np.concatenate([earlier.scores[among] for earlier, _ in pairs])
-        has_later = np.concatenate([later.present[among] for _, later in pairs])
-        heads = [each for earlier, _ in pairs if (each := earlier.sample.heads(among)) is not None]
-        groups = [~np.isnan(scores) & (has_later == has) for has in (True, False)]
-        weights = [np.concatenate(heads)[each] if heads else None for each in groups]
-        if differ_plainly([scores[each] for each in groups], weights):
-            return True
-    return False
+def differ_much(shares: Sequence[float]) -> bool:
+    return max(shares, default=0) > 1.5 * min(shares, default=0)
 
 
-def later_stage_warning(later: Column, others: Iterable[Column]) -> str:
-    """Only where so many lack it that it could matter, since the others may have to be read."""
-    is_often_lacking = later.sample.people(later.present) <= _MOSTLY_THERE * later.sample.size
-    for earlier in others if is_often_lacking else ():
-        if are_atypical([(earlier, later)]):
-            return (
-                f"Who has a value for {later.name} depends on {earlier.name}, so its rates by itself may be biased, "
-                f"and a verdict wrong. If it was a later stage, ask about a plan that starts with {earlier.name}."
+def changes_in_uptake(later: Column, earlier: Sequence[Column]) -> dict[Column, list[float]]:
+    """The strongest goes first, and each other is judged within its stretches, as it may only go with that one."""
+    if (key := tuple(earlier)) not in later.changes_in_uptake:
+        selections = {each: Selected.of(each, later) for each in earlier}
+        strata, found = selections[earlier[0]].strata, {}
+        for column in sorted(earlier, key=lambda each: -selections[each].strength) if earlier[1:] else earlier:
+            found[column] = selections[column]._replace(strata=strata).changes()
+            strata = strata * (len(found[column]) + 1) + np.searchsorted(
+                found[column], selections[column].scores, "right"
             )
-    return ""
+            strata = np.unique(strata, return_inverse=True)[1] if earlier[1:] else strata
+        later.changes_in_uptake[key] = found
+    return later.changes_in_uptake[key]
 
 
-def verification_warning(name: str, scores: Array, has_outcome: Array, counts: Weights, weights: Weights) -> str:
-    """The arrays are for all of a file's rows."""
-    verified, others = (~np.isnan(scores) & (has_outcome == side) for side in (True, False))
-    heads = [None if counts is None else counts[each] for each in (verified, others)]
-    if not differ_plainly([scores[verified], scores[others]], heads):
+def _column_behind_gaps(later: Column, strata: Array, known: Collection[str]) -> str:
+    """The file's other columns are read only where so many lack it that it could matter."""
+    own = Selected.of(later, later).at(strata >= 0)
+    if own.heads[own.has].sum() > _MOSTLY_THERE * own.heads.sum():
         return ""
-    if weights is not None:
-        both = [scores[verified], scores[verified | others]]
-        weighted, plain = (abs(Counts(both, [each, None]).area - HALF) for each in (weights[verified], None))
-        if weighted < plain / 2:  # The weights make them like the whole file, so they correct for it.
-            return ""
+    others = (each for each in later.measurement.other_columns() if each.name not in known)
+    return next((x.name for x in others if differ_much(Selected.of(x, later)._replace(strata=strata).shares())), "")
+
+
+def gaps_warning(later: Column, strata: Array | None = None, known: Collection[str] = ()) -> str:
+    """`strata` part the rows, positives first, by the results that are `known`. One that does not reach it has -1."""
+    strata = np.repeat(CLASSES, later.sample.lengths) if strata is None else strata
+    if (key := (hash(strata.tobytes()), *known)) not in later.causes_of_gaps:
+        later.causes_of_gaps[key] = _column_behind_gaps(later, strata, {*known, *later.measurement.names})
+    other = later.causes_of_gaps[key]
+    return other and (
+        f"Who has a value for {later.name} depends on {other}, so these rates may be biased, and a verdict wrong. "
+        f"To allow for that, ask about a plan that has {other} before it."
+    )
+
+
+def verification_warning(name: str, rows: Selected, weights: Array | None) -> str:
+    """For all of a file's rows, and whether each has an outcome."""
+    shares = rows.shares()
+    # So few lack it that the whole is hardly biased, but they may all be in one group that is then asked about.
+    is_uneven = differ_much(shares) or max(1 - x for x in shares or [1]) > 0.02 + 3 * min(1 - x for x in shares or [1])
+    if not is_uneven or (weights is not None and differ_much(shares) and not differ_much(rows.shares(weights))):
+        return ""
     return (
-        f"Who has an outcome depends on {name}, so its rates here are biased, and a verdict may be wrong. "
+        f"Who has an outcome depends on {name}, so its rates here may be biased, and a verdict wrong. "
         "Give weight= a column that says how many people each one with an outcome stands for."
     )
