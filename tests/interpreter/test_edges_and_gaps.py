@@ -1,9 +1,11 @@
 """Bounds on a cut, the ends of a scale, partly tested rows, and counts that belong together."""
 
+import math
 import random
 from fractions import Fraction as F
 
 import pytest
+from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from bayesdsl.symbolic.formula import UNIT, substitute, symbol
@@ -384,3 +386,27 @@ def test_a_pair_from_two_studies_can_still_miss_someone():
     assert value(script + "ci(p1(A else B))").upper < 1
     inputs = ask(script + "influence p1(A then B)").to_json()["inputs"]
     assert "the overlap of A and B among positives" in [each["name"] for each in inputs]
+
+
+def test_ans_keeps_its_own_rows_under_an_interval():
+    script = VERIFIED + 'p1(D.a >= 1) among D.split == "train"; '
+    found = value(script + 'ci(ans - p1(D.a >= 1)) among D.split == "test"', rows=SPLIT)
+    assert found == value("ci(45 of 50 - 10 of 40)")
+    whole = VERIFIED + 'p1(D.a >= 1); ci(ans - p1(D.a >= 1)) among D.split == "test"'
+    assert "partly overlap" in error(whole, rows=SPLIT).message
+    assert "taken as exact" in words("45 of 50; let old = ans; ci(10 of 40 - old)")
+
+
+def test_a_published_hundred_percent_is_not_likely_to_be_perfect():
+    script = "test X: sensitivity=90% specificity=100% (96.3% to 100%); "
+    assert value(script + "chance(specificity(X) == 1)") < 0.001
+    assert value(script + "chance(specificity(X) < 96.3%)") == pytest.approx(0.025, abs=0.003)
+
+
+def test_a_review_whose_rates_rise_together_keeps_that_in_joint_intervals():
+    cells = [(50, 40), (60, 28), (70, 18), (78, 12), (85, 8), (90, 5), (40, 60), (30, 90)]
+    tests = "".join(f"test S{n}: tp={a} positives=100 fp={b} negatives=400; " for n, (a, b) in enumerate(cells))
+    found = value(tests + f"ci(odds_ratio(pool([{', '.join(f'S{n}' for n in range(8))}])))")
+    logs = [math.log(a * (400 - b) / (100 - a) / b) for a, b in cells]
+    wanted = stats.ttest_1samp(logs, 0).confidence_interval()
+    assert [math.log(found.lower), math.log(found.upper)] == pytest.approx(wanted, abs=0.2)

@@ -1,12 +1,15 @@
 """`ans`."""
 
+from fractions import Fraction
+
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.scopes.environment import Remembered, Slot
 from bayesdsl.interpreter.scopes.overrides import AppliedOverrides
-from bayesdsl.interpreter.scopes.scope import POPULATION_SLOTS, Read, Scope
+from bayesdsl.interpreter.scopes.scope import POPULATION_SLOTS, Mode, Read, Scope
 from bayesdsl.interpreter.scopes.values import Value, each_of
-from bayesdsl.model.provenance import Constraint, Given, Traces
+from bayesdsl.model.provenance import Constraint, Counted, Given, Traces
 from bayesdsl.symbolic.formula import Condition, Formula, Node, Number, substitute
+from bayesdsl.symbolic.scalars import compare
 from bayesdsl.syntax.ast import Name, Statement, StatementKind
 from bayesdsl.syntax.resolver import lone_answers, mentions_ans
 
@@ -38,8 +41,18 @@ def last_answer(node: Name, scope: Scope) -> Value:
     elif ans.statement and (is_varied or looks_behind):
         outer = (scope if is_varied else scope.as_declared)._replace(ans=ans.before)
         scope.stack.lone_answers.update(lone_answers(ans.statement))
-        return AppliedOverrides(outer, ans.statement.overrides).scope.value(ans.statement.subjects[0])
+        inner, subject = AppliedOverrides(outer, ans.statement.overrides).scope, ans.statement.subjects[0]
+        if not is_varied:
+            _check_the_same(ans.value, inner.in_mode(Mode(rows=inner.mode.rows)).value(subject))
+        return inner.value(subject)
+    if scope.mode.sampling and Counted() in ans.traces:
+        scope.provenance.note("A value that was named from ans is taken as exact, though it came from counts.")
     return _with_unknowns_set(ans, scope)
+
+
+def _check_the_same(before: Value, again: Value) -> None:
+    if isinstance(before, Fraction | float) and isinstance(again, Fraction | float) and compare(before, again):
+        raise BayesError("ans was counted on other people than this statement is", "write its expression out")
 
 
 def _with_unknowns_set(ans: Remembered, scope: Scope) -> Value:

@@ -200,7 +200,7 @@ class Scope(NamedTuple):
 
     @property
     def as_declared(self) -> Scope:
-        return self._replace(population=None, overrides={}, results={})
+        return self._replace(population=None, overrides={}, results={}, mode=self.mode._replace(rows=frozenset()))
 
     def in_mode(self, mode: Mode) -> Scope:
         return self if mode == self.mode else self._replace(mode=mode)

@@ -142,6 +142,11 @@ def pair_patterns(members: Sequence[Member], a: Number, b: Number, both: Number)
         yield {first.result: x == first.when, second.result: y == second.when}, chance
 
 
+def _in_words(value: Number) -> str:
+    observed = as_observed(value)
+    return " to ".join(map(written, observed.domain if isinstance(observed, Ranged) else [observed]))
+
+
 class _Pairing(Note):
     concerns_the_statement = True  # So that a report gives it beside its intervals.
 
@@ -184,7 +189,7 @@ class _Pair:
             for overlap in set(estimates_in(both)) - set(estimates_in(a, b, covariance)):
                 self.situation.provenance.leave(Input(f"the overlap of {names} among {_CLASSES[among]}", overlap))
                 self.situation.provenance.leave(_OF_TWO_STUDIES)
-        first, second = (written(as_observed(each)) for each in self.covariances)
+        first, second = map(_in_words, self.covariances)
         self.situation.provenance.note(
             f"{names} have the declared covariances: {first} among positives, {second} among negatives."
         )
@@ -369,8 +374,7 @@ class _SharedFactor:
                 f"a shared correlation needs plain numbers for the rates of {names}",
                 "use sweep, or declare a pair's covariances with cov1= and cov2=",
             )
-        observed = as_observed(self.correlation)
-        correlation = " to ".join(map(written, observed.domain if isinstance(observed, Ranged) else [observed]))
+        correlation = _in_words(self.correlation)
         self.situation.provenance.note(f"{names} share one normal factor, with a correlation of {correlation}.")
         letters = [symbol(str(place), UNIT) for place in range(len(rates))]
         is_moving = bool(symbols_in(as_observed(self.correlation))) and not estimates_in(*rates)

@@ -7,18 +7,21 @@ with no correlation, and then with no spread in a rate whose spread comes out as
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Self, cast
+from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 import numpy as np
 
 from bayesdsl.errors import BayesError
-from bayesdsl.model.population import CLASSES, nobody
+from bayesdsl.model.population import CLASSES, POSITIVES, nobody
 from bayesdsl.model.statistics import intervals
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Estimate, Method
 from bayesdsl.model.statistics.rates import Count, Rate
 from bayesdsl.symbolic.formula import UNIT, Number, symbol_of
 from bayesdsl.symbolic.normal import expit
 from bayesdsl.symbolic.scalars import Array
+
+if TYPE_CHECKING:
+    from bayesdsl.model.reviews.bivariate import Fit
 
 Studies = tuple[tuple[Count, Count], ...]  # Each study's counts behind p1 and p2.
 _FEWEST_FOR_A_CORRELATION = 4
@@ -37,6 +40,7 @@ class Summary(NamedTuple):
     totals: Sequence[Count | None]
     model: str
     is_bivariate: bool = False
+    lends_correlation: Fit | None = None  # To a simpler model that has none.
 
     def freedom(self, among: int, at_a_new_site: bool) -> int:
         return max(self.studies[among] - 1 - at_a_new_site, 1)
@@ -44,7 +48,11 @@ class Summary(NamedTuple):
     def covariance(self, at_a_new_site: bool) -> Array:
         """Maximum likelihood divides by k where an unbiased variance divides by k - 1."""
         scales = np.sqrt([each / max(each - 1, 1) for each in self.studies])
-        return cast(Array, (self.errors + at_a_new_site * self.spread) * np.outer(scales, scales))
+        covariance = self.errors + at_a_new_site * self.spread
+        if fit := self.lends_correlation:
+            correlated = fit.errors + at_a_new_site * fit.spread
+            covariance, scales = correlated, scales * np.sqrt(covariance.diagonal() / correlated.diagonal())
+        return cast(Array, covariance * np.outer(scales, scales))
 
     def region(self, at_a_new_site: bool) -> list[tuple[float, float]]:
         """The outline, as points (p2, p1), of the 95% ellipse on the logits. Its radius is from the F distribution."""
@@ -71,6 +79,8 @@ def summary_of(studies: Studies) -> Summary:
     fit = likelihood.maximised(range(5)) if is_enough else None
     if fit and not any(map(fit.is_at_edge, CLASSES)):
         return Summary(fit.parameters[:2], fit.errors, fit.spread, having, totals, "the bivariate binomial model", True)
+    # Where studies that find more also raise fewer false alarms, leaving that out would narrow a verdict's intervals.
+    opposed = fit if fit and not fit.is_at_edge(POSITIVES) and fit.spread[0, 1] < 0 else None
     varying = [among for among in fitted if having[among] > 1]
     while True:
         fit = likelihood.maximised([*(MEANS[among] for among in fitted), *(SPREADS[among] for among in varying)])
@@ -86,7 +96,7 @@ def summary_of(studies: Studies) -> Summary:
         "the bivariate model's fit lies on its boundary" if is_enough else "there is too little for the bivariate model"
     )
     model = f"univariate logistic models, with {kinds[0]} for sensitivity and {kinds[1]} for specificity, since {why}"
-    return Summary(fit.parameters[:2], fit.errors, fit.spread, having, totals, model)
+    return Summary(fit.parameters[:2], fit.errors, fit.spread, having, totals, model, lends_correlation=opposed)
 
 
 class SummaryRate(Estimate):

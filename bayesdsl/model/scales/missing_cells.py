@@ -218,11 +218,9 @@ class _Stages:
                 notes.append(
                     f"{column.name} was given only after some scores, so no cut that sends others to it has rates."
                 )
-            who = "some of those" if self.moving else f"{lacking:,} of the {reaching:,} people"
+            who = "some of those who may" if self.moving else f"{lacking:,} of the {reaching:,} people who"
             if 0 < lacking < reaching:
-                notes.append(
-                    f"{column.name} is missing for {who} who reach it, so that stage is counted on the others."
-                )
+                notes.append(f"{column.name} is missing for {who} reach it, so that stage is counted on the others.")
             if lacking and (uneven := {column_of(x).name for x, later in self._dividers.items() if later is column}):
                 notes.append(
                     f"It was given more often after some scores of {listed(sorted(uneven))} than after others, "

@@ -2,6 +2,7 @@
 
 Its true value is taken to follow a split normal curve, with half on each side of the point, on a scale that suits its
 domain: the arcsine of the root for a share, the logarithm for a positive amount, and otherwise the plain one.
+A share of 0 or 1 has only one side, so there the curve is folded over.
 """
 
 import math
@@ -12,6 +13,7 @@ from typing import Self, cast
 from bayesdsl.model.statistics import intervals
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Estimate, Method
 from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Domain, symbol_of
+from bayesdsl.symbolic.functions import phi, z
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Array
 
@@ -39,9 +41,14 @@ class Reported(Estimate):
         lower, centre, upper = (
             np.arcsin(figures**0.5) if self.domain == UNIT else np.log(figures) if is_logarithmic else figures
         )
-        found = centre + scores * np.where(scores < 0, centre - lower, upper - centre) / intervals.critical_z(
-            self.level
-        )
+        reach = intervals.critical_z(self.level)
+        if self.domain == UNIT and self.observed in (0, 1):
+            side = 1 - 2 * int(self.observed)
+            scores, reach = (
+                -side * z.of_array(phi.of_array(-side * scores) / 2),
+                intervals.critical_z((1 + self.level) / 2),
+            )
+        found = centre + scores * np.where(scores < 0, centre - lower, upper - centre) / reach
         found = (
             np.sin(np.clip(found, 0, math.pi / 2)) ** 2
             if self.domain == UNIT
@@ -59,6 +66,7 @@ class Reported(Estimate):
             import numpy as np
 
             lower, upper = self._at(np.array([-1, 1]) * intervals.critical_z(level)).tolist()
+            lower, upper = min(lower, float(self.observed)), max(upper, float(self.observed))
         return ConfidenceInterval(lower, upper, level, Method.PUBLISHED)
 
     @classmethod
