@@ -51,3 +51,7 @@ def command(*arguments, **options):
 
 def share(draw, parts=20, ends=True):
     return Fraction(draw.randint(1 - ends, parts - 1 + ends), parts)
+
+
+def table(*rows, names="y a b n"):
+    return dict(zip(names.split(), map(list, zip(*rows, strict=True)), strict=True))

@@ -44,7 +44,7 @@ class _OtherPeople(Exception):
 def _narrower_cohorts(traces: Traces) -> Cohorts:
     if sum(trace.concerns_the_statement for trace in traces) < 2:
         return {}
-    from bayesdsl.model.scales.cohorts import shared_cohorts
+    from bayesdsl.model.scales.missing.cohorts import shared_cohorts
 
     return shared_cohorts(traces)
 

@@ -15,7 +15,7 @@ from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.model import subgroups
 from bayesdsl.model.plans.events import Event, Result, ResultSource, either, opposite, results_in
-from bayesdsl.model.plans.instruments import RatedTest
+from bayesdsl.model.plans.instruments import RatedTest, dropping_out
 from bayesdsl.model.plans.joint import Joint
 from bayesdsl.model.plans.situation import Situation, Subgroup
 from bayesdsl.model.plans.strategies import Check, Purchase, Strategy, Test, ends_of, purchases_of
@@ -31,7 +31,7 @@ from bayesdsl.model.population import (
     Costs,
 )
 from bayesdsl.model.subgroups import collapsed, differs_by_subgroup
-from bayesdsl.symbolic.formula import Number, add, divide, is_rounded, minimum, subtract, symbols_in, total
+from bayesdsl.symbolic.formula import Number, add, compare, divide, is_rounded, minimum, subtract, symbols_in, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, NearOne, is_approximate
 
 
@@ -372,6 +372,11 @@ class Performance:
             self.note_right_calls()
         if (key := id(costs)) not in self._leads:
             self._leads[key] = self._both_leads(costs)
+        if compare("<", *self._leads[key]) is not True and dropping_out(self.strategy) is not False:
+            self.situation.provenance.note(
+                "Calling everyone positive is taken to reach even those who would drop out. "
+                "If it cannot, the rival is: uptake(...) then everyone."
+            )
         return self._leads[key]
 
     def _both_leads(self, costs: Costs | None) -> tuple[Number, Number]:

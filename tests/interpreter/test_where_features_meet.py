@@ -5,6 +5,8 @@ from fractions import Fraction
 import pytest
 from scipy import stats
 
+from bayesdsl.symbolic.formula import UNIT, substitute, symbol
+from bayesdsl.symbolic.functions import phi
 from tests.support import ask, error, value, words
 
 CURVES = "scale S: positives=normal(1, 1) negatives=normal(0, 1)\n"
@@ -110,3 +112,13 @@ def test_the_normal_cut_is_derived_by_logarithms():
 def test_a_review_can_be_used_in_a_mixture():
     studies = "test A: tp=30 fn=10 fp=20 tn=180; test B: tp=22 fn=9 fp=11 tn=90\n"
     assert value(studies + MIXTURE + "p1(pool([A, B]))") == value(studies + "p1(pool([A, B]))")
+
+
+def test_chances_that_round_to_one_stay_apart_in_formulas():
+    x = symbol("x", UNIT)
+    found = [substitute(each, {x: Fraction(1)}) for each in [x - phi(Fraction(9)), x - phi(Fraction(10))]]
+    assert found == pytest.approx([1.128588e-19, 7.619853e-24], rel=1e-6, abs=0)
+
+
+def test_a_measure_with_no_test_is_not_a_variable():
+    assert "ppv is a function" in error("maximize ppv").message

@@ -20,7 +20,7 @@ from bayesdsl.interpreter.scopes.values import DataSet, RowView
 from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
-from bayesdsl.model.scales.selection_bias import Selected, verification_warning
+from bayesdsl.model.scales.missing.selection_bias import Selected, verification_warning
 from bayesdsl.symbolic.scalars import Array
 
 

@@ -13,7 +13,7 @@ from bayesdsl.interpreter.scopes.scope import CallStack
 from bayesdsl.model.provenance import Chosen, Provenance
 from bayesdsl.model.samples import parts
 from bayesdsl.model.samples.columns import Sample
-from bayesdsl.model.scales.gaps import Entry
+from bayesdsl.model.scales.missing.gaps import Entry
 from bayesdsl.model.validation.bootstrap import Validation
 from bayesdsl.model.validation.resampling import Resampler
 from bayesdsl.symbolic.formula import Formula

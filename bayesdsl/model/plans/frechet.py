@@ -14,8 +14,8 @@ from typing import cast
 from bayesdsl import limits
 from bayesdsl.errors import Undecided
 from bayesdsl.model.plans.column_generation import most_weight
+from bayesdsl.model.plans.covariances import Member, pair_patterns
 from bayesdsl.model.plans.decision_diagram import expanded, sittings
-from bayesdsl.model.plans.dependence import Member, pair_patterns
 from bayesdsl.model.plans.events import Conditional, Event, OpenEvent, Threshold, either, every, opposite, results_in
 from bayesdsl.model.plans.instruments import Sitting, Spread, gathered
 from bayesdsl.model.plans.situation import Situation

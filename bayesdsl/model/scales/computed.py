@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from bayesdsl.errors import BayesError
 from bayesdsl.model.samples import arithmetic
 from bayesdsl.model.samples.columns import Column
-from bayesdsl.model.scales.cohorts import check_no_later_stage
 from bayesdsl.model.scales.empirical import EmpiricalScale
+from bayesdsl.model.scales.missing.cohorts import check_no_later_stage
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.symbolic.formula import Formula, Function, Number, Operation
 from bayesdsl.symbolic.printing import written

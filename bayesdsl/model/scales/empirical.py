@@ -21,8 +21,8 @@ from bayesdsl.model.provenance import Chosen
 from bayesdsl.model.samples.columns import Basis, Column, Edge
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.samples.tables import distinct, in_order
-from bayesdsl.model.scales.gaps import Entry
-from bayesdsl.model.scales.missing_cells import Rows
+from bayesdsl.model.scales.missing.gaps import Entry
+from bayesdsl.model.scales.missing.stages import Rows
 from bayesdsl.model.scales.quotas import Region, fill, refilled
 from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Points, Scale, ScoreRow, ScoreTable
 from bayesdsl.model.statistics.estimates import plain

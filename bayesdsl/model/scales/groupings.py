@@ -15,8 +15,8 @@ from bayesdsl.model.plans.strategies import Check, Test
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.parts import Grouping
 from bayesdsl.model.scales.empirical import EmpiricalScale
-from bayesdsl.model.scales.gaps import column_of
-from bayesdsl.model.scales.missing_cells import Rows
+from bayesdsl.model.scales.missing.gaps import column_of
+from bayesdsl.model.scales.missing.stages import Rows
 from bayesdsl.symbolic.formula import need_numbers
 
 # While anything holds a grouping, the same words give the same one.

@@ -16,8 +16,8 @@ from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Counted, CountedOn, Trace
 from bayesdsl.model.samples.columns import Basis, Column
+from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning
 from bayesdsl.model.scales.scale import NoInterval
-from bayesdsl.model.scales.selection_bias import changes_in_uptake, gaps_warning
 from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import ZERO, Array
 

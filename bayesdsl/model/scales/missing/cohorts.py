@@ -8,8 +8,8 @@ import numpy as np
 from bayesdsl.errors import BayesError
 from bayesdsl.model.provenance import Traces
 from bayesdsl.model.samples.columns import Column, Sample
-from bayesdsl.model.scales.gaps import Entry, gaps_after, pattern_in_words
-from bayesdsl.model.scales.selection_bias import Selected, differ_much
+from bayesdsl.model.scales.missing.gaps import Entry, gaps_after, pattern_in_words
+from bayesdsl.model.scales.missing.selection_bias import Selected, differ_much
 
 
 def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:

@@ -27,7 +27,7 @@ from bayesdsl.model.plans.instruments import (
 from bayesdsl.model.population import CLASSES, nobody
 from bayesdsl.model.samples.columns import Basis, Column, Edge, Sample, Weights, people
 from bayesdsl.model.samples.counts import count_above
-from bayesdsl.model.scales.gaps import (
+from bayesdsl.model.scales.missing.gaps import (
     FEW_PEOPLE,
     Entry,
     column_of,
@@ -39,7 +39,7 @@ from bayesdsl.model.scales.gaps import (
     rows_matching,
     was_given_after,
 )
-from bayesdsl.model.scales.selection_bias import changes_in_uptake, gaps_warning
+from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning
 from bayesdsl.model.statistics.rates import Membership, sample_share, shares_of_groups
 from bayesdsl.symbolic.formula import Number, compare, divide, maximum, minimum, pick, product, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Real, Undefined

@@ -1,0 +1,61 @@
+"""What is chosen on some rows and used on others."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from tests.support import error, table, value, words
+
+VERIFIED = 'data D: frame=rows outcome="y" count="n"; population P=.1; '
+PARTLY = table(
+    *[(1, 3, 1, 45), (1, 3, 0, 5), (1, 2, 1, 1), (1, 2, 0, 4), (1, 2, None, 45), (0, 3, 1, 25), (0, 3, 0, 25)],
+    *[(0, 2, 1, 1), (0, 2, 0, 39), (0, 2, None, 360), (0, 1, 0, 50), (0, 1, None, 450)],
+)
+SPLIT = table(
+    *[("train", 1, 1, 45), ("train", 1, 0, 5), ("train", 0, 1, 2), ("train", 0, 0, 98)],
+    *[("test", 1, 1, 10), ("test", 1, 0, 30), ("test", 0, 1, 30), ("test", 0, 0, 50)],
+    names="split y a n",
+)
+
+
+def test_what_is_chosen_on_some_rows_is_never_scored_on_them_under_the_name_of_others():
+    script = VERIFIED + 'population P=.2; let X = best D.a >= 1 among D.split == "train"; '
+    assert value(script + 'p1(X) among D.split == "test"', rows=SPLIT) == F(10, 40)
+    quota = VERIFIED + 'let X = top(D.a, .2) among D.split == "train"; p1(X) among D.split == "test"'
+    assert "an inner among takes its place" in error(quota, rows=SPLIT).message
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        "youden(D.a >= (argmax youden(D.a >= e) for e) then D.b >= c) for c",
+        "ppv(select(band(D.a, [3, 2, 1]), r)) for r in [.1, .2]",
+    ],
+)
+def test_validate_refuses_a_choice_that_the_people_left_out_would_make(search):
+    assert "another choice" in error(VERIFIED + f"validate maximize {search}", rows=PARTLY).message
+
+
+def test_a_cut_with_its_own_among_is_the_same_in_every_group():
+    rows = table(
+        *[("train", "A", 1, 8, 40), ("train", "A", 0, 6, 40), ("train", "B", 1, 4, 10), ("train", "B", 0, 2, 10)],
+        *[("test", "A", 1, 8, 20), ("test", "B", 1, 4, 20)],
+        names="split site y x n",
+    )
+    script = VERIFIED + 'let cut = argmax youden(D.x >= c) for c among D.split == "train"; '
+    assert list(value(script + 'p1(D.x >= cut) among D.split == "test" by D.site', rows=rows)) == [1, 0]
+
+
+def test_the_rows_of_a_choice_are_not_named_as_those_of_the_answer():
+    script = VERIFIED + 'p1(D.a >= (argmax youden(D.a >= c) for c among D.split == "train"))'
+    said = words(script, rows=SPLIT)
+    assert "A choice in this was made among the 150 of 270" in said and "Among" not in said
+
+
+def test_ans_keeps_its_own_rows_under_an_interval():
+    script = VERIFIED + 'p1(D.a >= 1) among D.split == "train"; '
+    found = value(script + 'ci(ans - p1(D.a >= 1)) among D.split == "test"', rows=SPLIT)
+    assert found == value("ci(45 of 50 - 10 of 40)")
+    whole = VERIFIED + 'p1(D.a >= 1); ci(ans - p1(D.a >= 1)) among D.split == "test"'
+    assert "partly overlap" in error(whole, rows=SPLIT).message
+    assert "taken as exact" in words("45 of 50; let old = ans; ci(10 of 40 - old)")

@@ -1,0 +1,91 @@
+"""Rows of which some were tested or verified more often than others."""
+
+import random
+from fractions import Fraction as F
+
+import pytest
+
+from tests.support import error, table, value, words
+
+VERIFIED = 'data D: frame=rows outcome="y" count="n"; population P=.1; '
+PARTLY = table(
+    *[(1, 3, 1, 45), (1, 3, 0, 5), (1, 2, 1, 1), (1, 2, 0, 4), (1, 2, None, 45), (0, 3, 1, 25), (0, 3, 0, 25)],
+    *[(0, 2, 1, 1), (0, 2, 0, 39), (0, 2, None, 360), (0, 1, 0, 50), (0, 1, None, 450)],
+)
+
+
+def test_a_test_that_was_given_more_often_after_high_scores_is_not_flattered():
+    rates = value(VERIFIED + "let X = D.a >= 2 then D.b >= 1; [p1(X), p2(X)]", rows=PARTLY)
+    assert rates == [F(45 + 50 // 5, 100), F(25 + 400 // 40, 950)]
+    assert value(VERIFIED + "maximize p1(D.a >= c then D.b >= 1) for c", rows=PARTLY) == rates[0]
+
+
+def test_one_stray_cell_does_not_stand_in_for_those_never_tested():
+    rows = table((1, 3, 1, 45), (1, 3, 0, 5), (1, 2, None, 50), (0, 3, 1, 50), (0, 2, None, 400), (0, 1, 0, 1))
+    assert "is undefined" in words(VERIFIED + "p1(D.a >= 2 then D.b >= 1)", rows=rows)
+
+
+def test_the_first_person_past_the_cut_may_have_missed_the_second_test_as_others_did():
+    people = [(score % 2, score, 1 if score >= 100 and score % 9 != 1 else None, 1) for score in range(200)]
+    assert value(VERIFIED + "p2(D.a >= 100 then D.b >= 1)", rows=table(*people)) == F(1, 2)
+
+
+def test_bands_do_not_hide_who_was_tested_more_often():
+    assert "is undefined" in words(VERIFIED + "p1(band(D.a, [2, -inf]) >= 2 then D.b >= 1)", rows=PARTLY)
+    assert value(VERIFIED + "p1(band(D.a, [3, -inf]) >= 3 then D.b >= 1)", rows=PARTLY) == F(45, 100)
+
+
+def test_arithmetic_on_a_later_stage_is_refused():
+    rows = table((1, 1, 1, 45), (1, 1, 0, 5), (1, 0, None, 50), (0, 1, 1, 20), (0, 1, 0, 80), (0, 0, None, 800))
+    assert "false picture" in error(VERIFIED + "p1(D.a + D.b >= 2)", rows=rows).message
+
+
+@pytest.mark.parametrize(("unverified", "is_biased"), [((837, 0), True), ((90, 70), False)])
+def test_an_outcome_that_hangs_on_the_test_is_pointed_out(unverified, is_biased):
+    people = [(1, 1, 50), (0, 1, 20), (1, 0, 5), (0, 0, 88), *((None, a, n) for a, n in enumerate(unverified))]
+    said = words(VERIFIED + "evaluate D.a >= 1", rows=table(*people, names="y a n"))
+    assert ("Who has an outcome depends on a" in said) == is_biased
+
+
+@pytest.mark.parametrize(("stands_for", "is_biased"), [(1, True), (10, False)])
+def test_only_weights_that_make_up_for_the_unverified_end_the_warning(stands_for, is_biased):
+    people = [(1, 1, 1)] * 8 + [(0, 1, 1)] * 9 + [(1, 0, stands_for)] + [(0, 0, stands_for)] * 8 + [(None, 0, 1)] * 81
+    said = words('data D: frame=rows outcome="y" weight="w"; p1(D.a >= 1)', rows=table(*people, names="y a w"))
+    assert ("Who has an outcome depends on a" in said) == is_biased
+
+
+def test_a_later_stage_by_itself_is_pointed_out():
+    warning = "Who has a value for b depends on a"
+    assert warning in words(VERIFIED + "evaluate D.b >= 1", rows=PARTLY)
+    assert warning not in words(VERIFIED + "evaluate D.a >= 2 then D.b >= 1", rows=PARTLY)
+
+
+@pytest.mark.parametrize(
+    "people",
+    [
+        [(1, 1, 100), (0, 1, 200), (1, 0, 10), (0, 0, 960), (None, 0, 8730)],
+        [(1, 1, 2), (0, 1, 28), (None, 1, 270), (1, 2, 100), (0, 2, 300), (1, 3, 24), (0, 3, 6), (None, 3, 270)],
+        [(1, 1, 880), (0, 1, 990), (1, 0, 202), (0, 0, 8181), (None, 0, 747)],
+    ],
+)
+def test_verification_of_few_positives_or_a_grey_zone_or_one_site_is_pointed_out(people):
+    assert "Who has an outcome depends on a" in words(VERIFIED + "auc(D.a)", rows=table(*people, names="y a n"))
+
+
+def test_a_stage_that_a_column_outside_the_plan_decided_is_pointed_out():
+    people = [(1, 1, 1, 90), (1, 1, 0, 10), (1, 0, 1, 2), (1, 0, 0, 8), (1, 0, None, 90), (0, 1, 1, 20), (0, 0, 0, 8)]
+    rows = table(*((*each, 1) for each in people), (1, 0, None, 20, 0), names="y symptom b n a")
+    assert "b depends on symptom" in words(VERIFIED + "p1(D.a >= 1 then D.b >= 1)", rows=rows)
+    assert "depends on" not in words(VERIFIED + "p1(D.a >= 1 then D.symptom >= 0 then D.b >= 1)", rows=rows)
+
+
+def test_a_score_that_only_goes_with_the_deciding_one_is_not_divided():
+    draw, people = random.Random(1), []
+    for _ in range(3000):
+        ill, shared = int(draw.random() < 0.3), draw.gauss(0, 1)
+        a, second = (round(ill + shared + draw.gauss(0, 0.5), 1) for _ in range(2))
+        people.append((ill, a, second, ill if draw.random() < (0.95 if second >= 1 else 0.1) else None, 1))
+    rows = table(*people, names="y a second b n")
+    assert "after some scores of second than" in words(
+        VERIFIED + "p1(D.a >= 0 then D.second >= 0 then D.b >= 1)", rows=rows
+    )
