@@ -8,6 +8,7 @@ import io
 import marshal
 import pickle
 import sys
+import warnings
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -18,6 +19,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_cache_path
 
 from bayesdsl.files import replacing
+from bayesdsl.host import BORROWING
 from bayesdsl.version import __version__
 
 __all__ = ["TextSlice", "Token", "Tree", "UnexpectedCharacters", "UnexpectedToken", "keywords", "parser"]
@@ -47,7 +49,9 @@ class _Unpickler(pickle.Unpickler):
 
 def _stand_alone(grammar: str) -> CodeType:
     from lark import Lark
-    from lark.tools.standalone import gen_standalone
+
+    with BORROWING, warnings.catch_warnings(action="ignore", category=PendingDeprecationWarning):
+        from lark.tools.standalone import gen_standalone  # Its command line warns, and a host may make that an error.
 
     source = io.StringIO()
     built = Lark(grammar, parser="lalr", lexer="basic", keep_all_tokens=True, maybe_placeholders=False)

@@ -14,7 +14,7 @@ from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.provenance import BaseRateRead, Trace, Traces
 from bayesdsl.source import Span
-from bayesdsl.symbolic.formula import UNIT, Number, Truth
+from bayesdsl.symbolic.formula import UNIT, Domain, Number, Truth
 from bayesdsl.syntax.ast import Call, text_of
 
 
@@ -41,6 +41,12 @@ class Invocation(NamedTuple):
         self.scope.provenance.leave(Measured(use))
         return use
 
+    def bounded(self, value: Number, domain: Domain) -> Number:
+        """A group's value, whose bounds a mean over the groups will need."""
+        if self.scope.mode.rows:
+            self.scope.provenance.leave(Bounded(value, domain))
+        return value
+
     def share(self, value: Number, what: str, place: int) -> Number:
         return checks.within(self.scope, value, UNIT, what, self.span(place))
 
@@ -57,6 +63,12 @@ class Invocation(NamedTuple):
 
     def span(self, place: int) -> Span:
         return self.node.arguments[min(place, len(self.node.arguments) - 1)].span
+
+
+class Bounded(Trace):
+    def __init__(self, value: Number, domain: Domain) -> None:
+        self.value = value
+        self.domain = domain
 
 
 class Measured(Trace):

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 def area(call: Invocation, scale: Scale) -> Number:
     note_direction(scale, call.situation)
     if "max_p2" not in call.options:
-        return scale.area(call.situation)
+        return call.bounded(scale.area(call.situation), UNIT)
     limit = checks.named_within(call.scope, call.options.given["max_p2"].value, "max_p2", UNIT)
-    return scale.area(call.situation, limit)
+    return call.bounded(scale.area(call.situation, limit), UNIT)
 
 
 def _check_one_scale(call: Invocation) -> None:
@@ -80,7 +80,7 @@ def average_precision(call: Invocation, scale: Scale) -> Number:
     from bayesdsl.model.scales import precision
 
     note_direction(scale, call.situation)
-    return precision.average_precision(scale, call.situation)
+    return call.bounded(precision.average_precision(scale, call.situation), UNIT)
 
 
 def normal(call: Invocation, centre: Number, deviation: Number) -> Normal:

@@ -1,6 +1,7 @@
 """Built-in functions of tests: measures, one person's results, and combinations."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
 from bayesdsl import limits
@@ -43,6 +44,8 @@ def measured(measure: Measure, call: Invocation, subject: Test | Number) -> Valu
         note_other_actions(call.situation)
     if mode.sampling:
         call.scope.provenance.leave(Sampled(measure, use, value))
+    elif isinstance(value, Fraction | float):
+        call.bounded(value, measure.values)
     if mode.lettered:
         call.scope.provenance.leave(Worked(call.text, measure.explained, value, use))
     return value if mode.sampling or mode.planned else as_observed(value)

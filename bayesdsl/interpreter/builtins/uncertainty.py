@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bayesdsl import solver
 from bayesdsl.errors import BayesError, listed
-from bayesdsl.interpreter.builtins.calls import Invocation, Sampled
+from bayesdsl.interpreter.builtins.calls import Bounded, Invocation, Sampled
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
@@ -117,12 +117,15 @@ def is_over_rows(call: Invocation, values: Sequence[Value]) -> bool:
     )
 
 
-def _domain(call: Invocation, item: Number, values: Sequence[float]) -> Domain:
-    """Of the rows' values, going by one of them."""
+def _domain(call: Invocation, item: Number, values: Sequence[float], bounded: Sequence[Bounded]) -> Domain:
+    """Of the rows' values, going by one of them, which may have no estimate of its own."""
     if measure := next((each.measure for each in call.traces.of(Sampled) if each.value == item), None):
         found = measure.values
+    elif estimates_in(item):
+        found = solver.enclosing_domain(item)
     else:
-        found = solver.enclosing_domain(item) if estimates_in(item) else REALS
+        is_one_measure = {plain(each.value, "a mean") for each in bounded} == set(values)
+        found = bounded[0].domain if is_one_measure else REALS
     return found if all(map(found.holds, values)) else REALS
 
 
@@ -154,7 +157,9 @@ def mean_over_rows(call: Invocation) -> Number:
     is_sampled = not any(isinstance(each, Undefined) for each in sampled)
     if not is_sampled and BaseRateRead() in traces and estimates_in(call.situation.prevalence):
         raise BayesError("the groups' values have no interval, so they cannot carry that of P", "give P as a number")
-    mean = Mean.over(places, values, _domain(call, sampled[0], values) if is_sampled else REALS)
+    mean = Mean.over(
+        places, values, _domain(call, sampled[0] if is_sampled else observed[0], values, traces.of(Bounded))
+    )
     call.scope.provenance.note(f"The {len(values):,} rows are taken as a sample of people or studies, who differ.")
     call.scope.provenance.leave(MeanOver(places, values))
     shared = set.intersection(*(set(estimates_in(each)) for each in sampled))

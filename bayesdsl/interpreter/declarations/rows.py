@@ -65,7 +65,8 @@ class FileRows(DataSet):
         elif weight:
             weights, is_rounded = _whole_weights(sheet, weight, ~others)
             notes = [
-                f"Rows are weighted by {weight}{', rounded' if is_rounded else ''}, so their rates have no intervals."
+                f"Rows are weighted by {weight}{', rounded' if is_rounded else ''}, "
+                "so their rates have no intervals of their own."
             ]
         for each in rows if weights is not None else ():  # A row of no weight is not there: its score is no cut.
             each &= cast(Array, weights) > 0

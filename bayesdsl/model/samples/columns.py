@@ -121,7 +121,8 @@ class Column:
     @cached_property
     def counts(self) -> Counts:
         if not any(each.any() for each in self.present):
-            raise BayesError(f"no one is left who has a value for {self.name}", " ".join(self.sample.notes))
+            lacked = listed(self.sample.needed, "and") if not self.sample.size and self.sample.needed else self.name
+            raise BayesError(f"no one is left who has a value for {lacked}", " ".join(self.sample.notes))
         kept = self.present if self.has_gaps else [slice(None)] * 2
         weights = [None if each is None else each[kept[among]] for among, each in enumerate(self.sample.weights)]
         scores = [self.scores[among][kept[among]] for among in CLASSES]
@@ -166,6 +167,7 @@ class Sample:
         self.basis = basis
         self.counted = basis is Basis.COUNTS
         self.notes = list(filter(None, notes))
+        self.needed: Sequence[str] = ()  # The columns that its people were kept for having.
 
     def places(self, among: int) -> Array:
         """Of its rows of one class, in the root."""
@@ -204,7 +206,9 @@ class Sample:
     def having(self, columns: Sequence[Column]) -> Sample:
         """The people who have a value for all these columns."""
         rows = [np.logical_and.reduce([column.present[among] for column in columns]) for among in CLASSES]
-        return Cohort(self.whole, self.rows_in_whole(rows), [*self.notes, self._without(columns, rows)])
+        cohort = Cohort(self.whole, self.rows_in_whole(rows), [*self.notes, self._without(columns, rows)])
+        cohort.needed = [*self.needed, *(column.name for column in columns)]
+        return cohort
 
     def notes_on(self, column: Column) -> list[str]:
         """For something that is counted on those who have a column."""

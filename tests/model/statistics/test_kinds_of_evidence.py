@@ -55,3 +55,12 @@ def test_a_review_whose_rates_rise_together_keeps_that_in_joint_intervals():
     logs = [math.log(a * (400 - b) / (100 - a) / b) for a, b in cells]
     wanted = stats.ttest_1samp(logs, 0).confidence_interval()
     assert [math.log(found.lower), math.log(found.upper)] == pytest.approx(wanted, abs=0.2)
+
+
+@pytest.mark.parametrize("measure", ["p1(D.x >= 1)", "auc(D.x)"])
+def test_a_mean_of_weighted_groups_has_the_bounds_of_its_measure(measure):
+    people = [(1, flag, site, n if flag else 100 - n) for site, n in enumerate([70, 60, 95]) for flag in (0, 1)]
+    rows = table(*people, *((0, 0, site, 9) for site in range(3)), names="y x site n")
+    script = 'data D: frame=rows outcome="y" {}="n"; ci(mean({} by D.site))'
+    weighted, counted = (value(script.format(field, measure), rows=rows) for field in ("weight", "count"))
+    assert weighted == counted and weighted.upper == 1

@@ -24,7 +24,8 @@ def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
         return
     raise BayesError(
         f"{cause}, so the people who have both would give a false picture of each",
-        f"{later.name} seems to be a later stage: join them with then or else, or ask about {entry.column.name} alone",
+        f"{later.name} seems to be a later stage: put a cut on it after then or else, as a quota or an area needs it "
+        "for everyone",
     )
 
 

@@ -89,3 +89,8 @@ def test_a_score_that_only_goes_with_the_deciding_one_is_not_divided():
     assert "after some scores of second than" in words(
         VERIFIED + "p1(D.a >= 0 then D.second >= 0 then D.b >= 1)", rows=rows
     )
+
+
+def test_a_group_with_no_answer_names_the_column_that_it_lacks():
+    rows = table((1, "u", 2, 2), (0, "u", 1, 1), (1, "v", 2, None), (0, "v", 1, None), names="y site a b")
+    assert "has a value for b" in words('data G: frame=rows outcome="y"; [auc(G.a), auc(G.b)] by G.site', rows=rows)
