@@ -45,6 +45,10 @@ def printed(text, format_name="text", folder=Path()):
     return output.buffer.getvalue().decode(), errors.buffer.getvalue().decode()
 
 
+def has_only_notes(errors):
+    return all(line.startswith("note on line ") for line in errors.splitlines())
+
+
 def command(*arguments, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, timeout=120, check=False, **options)
 

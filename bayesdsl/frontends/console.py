@@ -73,7 +73,12 @@ class Console:
             return HtmlFormat(self.sources)
         from bayesdsl.render.records import CsvFormat, JsonFormat
 
-        return JsonFormat() if name == "json" else CsvFormat()
+        return JsonFormat() if name == "json" else CsvFormat(self._say_aside)
+
+    def _say_aside(self, text: str) -> None:
+        self._progress.clear()
+        sys.stdout.flush()
+        print(terminal_of(sys.stderr).safe(text), file=sys.stderr)
 
     def run(self, source: Source) -> bool:
         """Whether all of it ran. An error is shown here."""

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, cast
 
@@ -162,17 +162,20 @@ def tables_of(answer: Answer) -> Iterator[Table]:
 
 
 class CsvFormat:
-    """Each table stands alone, after an empty line. Other answers are rows of one running table."""
+    """Each table stands alone, after an empty line, and its words go `aside`. Other answers are rows of one table."""
 
-    def __init__(self) -> None:
+    def __init__(self, aside: Callable[[str], None]) -> None:
+        self._aside = aside
         self._headers: Sequence[str] | None = None
 
     def answer(self, answer: Answer) -> Iterator[str]:
         tables = list(tables_of(answer))
         for table in tables:
             yield from self._table(list(table.headers), table.rows)
+        words, notes = map(" ".join, _paragraphs_and_notes(answer))
+        if tables and (words or notes):
+            self._aside(f"note on line {answer.span.line}: {f'{words} {notes}'.strip()}")
         if not tables:
-            words, notes = map(" ".join, _paragraphs_and_notes(answer))
             shown: Inline | None = None
             if answer.kind is AnswerKind.TRUTH:
                 shown = str(_data(answer.facts["value"])).lower()

@@ -14,16 +14,16 @@ from bayesdsl.symbolic.formula import Number, has_unknowns, ranges_in, substitut
 Margins = Callable[[bool], Sequence[Number]]
 
 
-def _is_open(margins: Sequence[Number], level: float) -> bool:
+def _is_open(margins: Sequence[Number], level: float, is_met_at_0: bool) -> bool:
     lowers = []
     from bayesdsl.model.statistics import inference
 
     for margin in margins:
         lower, upper = inference.interval(margin, level)[:2] if estimates_in(margin) else [plain(margin, "this")] * 2
-        if upper <= 0:
+        if upper <= 0 and not (is_met_at_0 and upper == 0):
             return False
         lowers.append(lower)
-    return not all(lower > 0 for lower in lowers)
+    return not all(lower >= 0 if is_met_at_0 else lower > 0 for lower in lowers)
 
 
 def rests_on_counts(provenance: Provenance, margins: Margins) -> bool:
@@ -32,7 +32,9 @@ def rests_on_counts(provenance: Provenance, margins: Margins) -> bool:
         return not has_unknowns(*margins(False)) and Counted() in traces
 
 
-def doubt(provenance: Provenance, margins: Margins, question: str = "this", options: int = 1) -> str:
+def doubt(
+    provenance: Provenance, margins: Margins, question: str = "this", options: int = 1, is_met_at_0: bool = False
+) -> str:
     """A sentence if the 95% intervals allow either verdict, at any corner of the ranges, or cannot be found."""
     if not rests_on_counts(provenance, margins):
         return ""
@@ -45,7 +47,7 @@ def doubt(provenance: Provenance, margins: Margins, question: str = "this", opti
         ranges, level = ranges_in(*sampled), simultaneous(0.95, options)
         limits.DOUBTED_RANGES.check(len(ranges))
         corners = (dict(zip(ranges, corner, strict=True)) for corner in product(*(each.domain for each in ranges)))
-        if not any(_is_open([substitute(each, corner) for each in sampled], level) for corner in corners):
+        if not any(_is_open([substitute(each, corner) for each in sampled], level, is_met_at_0) for corner in corners):
             return ""
     except BayesError as error:
         return f"This rests on counts, and whether they settle {question} is not known: {error.message}. "

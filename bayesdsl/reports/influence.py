@@ -1,13 +1,13 @@
 """`influence`: how far each estimate and range moves a value, when it alone goes across its interval."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, cast
 
 from bayesdsl import solver
 from bayesdsl.answers import Amount, Answer, AnswerKind, Forest, Inline, Table, Whisker, lead, phrase, say
 from bayesdsl.errors import BayesError, listed
-from bayesdsl.model.provenance import Input, Traces
+from bayesdsl.model.provenance import Input
 from bayesdsl.model.statistics.estimates import Estimate
 from bayesdsl.reports.phrases import DEPENDS, outcome
 from bayesdsl.solver.results import Range
@@ -61,7 +61,7 @@ def _effect(each: Symbol, name: str, value: Number, verdict: Truth, centres: Map
     return _Effect(name, own, reach, outcome(substitute(verdict, alone)) is DEPENDS)
 
 
-def influence_report(label: str, value: Number, verdict: Truth, traces: Traces, as_a_picture: bool) -> Answer:
+def influence_report(label: str, value: Number, verdict: Truth, named: Sequence[Input], as_a_picture: bool) -> Answer:
     """`verdict` is the condition that an input may turn."""
     inputs = symbols_in(value)
     need_numbers("influence", *(each for each in inputs if not isinstance(each, Estimate | Ranged)))
@@ -69,15 +69,16 @@ def influence_report(label: str, value: Number, verdict: Truth, traces: Traces, 
         hint = "give counts, as in 49 of 89, an interval, as in 89% (81% to 94%), or a range, as in .1 to .2"
         raise BayesError(f"{label} rests on no estimate or range", hint)
     verdict = verdict if all(isinstance(each, Estimate | Ranged) for each in symbols_in(verdict)) else True
-    centres = {each: _centre(each) for each in symbols_in(value, verdict)}
-    names = {each.value: each.name for each in reversed(traces.of(Input))}
-    effects = [_effect(each, names.get(each, each.name), value, verdict, centres) for each in inputs]
+    centres = {each: _centre(each) for each in symbols_in(value, verdict)}  # Some may move the verdict alone.
+    names = {each.value: each.name for each in reversed(named)}
+    effects = [_effect(each, names.get(each, each.name), value, verdict, centres) for each in centres]
     effects.sort(key=lambda effect: -effect.width)
     centre, turning = substitute(value, centres), [each.name for each in effects if each.can_turn]
     rows: list[list[Inline | None]] = [
         [x.name, Amount(x.own), Amount(x.reach), "yes" if x.can_turn else None] for x in effects
     ]
-    table = Table("influence", ["Input", "Its interval", label, "Can turn the verdict"], rows)
+    headers = ["Input", "Its interval", label, *(["Can turn the verdict"] if isinstance(verdict, Condition) else [])]
+    table = Table("influence", headers, [row[: len(headers)] for row in rows])
     turns = (
         f"{listed(turning)} can turn the verdict{'' if len(turning) == 1 else ', each'} by itself."
         if turning

@@ -100,7 +100,9 @@ class Node:
         self.total: bool = op in _ALWAYS_FINITE and all(map(_is_total, args))
         self._parts: list[Node] | None = None
         limits.FORMULA_DEPTH.check(self.depth)
-        limits.UNKNOWNS.check(len(self.symbols))
+        if len(self.symbols) > limits.UNKNOWNS.most:
+            limits.UNKNOWNS.check(sum(not each.is_estimate for each in self.symbols))
+            limits.ESTIMATES.check(sum(each.is_estimate for each in self.symbols))
 
     @classmethod
     def of[Result](cls: type[Result], op: Operation | Function, *args: Any) -> Result:
@@ -170,6 +172,7 @@ class Symbol(Formula):
 
     __slots__ = ("complement", "domain", "name")
     reaches_ends = False  # An unknown that is not being solved for lies strictly inside its domain.
+    is_estimate = False
 
     def __init__(self, name: str, domain: Domain, complement: str | None = None) -> None:
         super().__init__("symbol", ())

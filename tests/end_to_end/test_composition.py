@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 
 from bayesdsl.model.measures import MEASURES
-from tests.support import FORMATS, ask, printed, value
+from tests.support import FORMATS, ask, has_only_notes, printed, value
 
 SETTING = """test Other: p1=.6 p2=.3 cost=1; population P=.2 N=1000; costs fp=3 fn=20
 scale G: scores=[1, 2, 3] positives=[5, 5, 30] negatives=[30, 10, 10]
@@ -124,7 +124,7 @@ def test_a_query_answers_in_every_format_or_refuses_for_a_reason(files, kind, qu
     outputs = {name: printed(f"{SETTING}{KINDS[kind]}\n{query}", name) for name in FORMATS}
     for output, errors in outputs.values():
         reason = REFUSALS.get(kind, {}).get(query)
-        assert reason in errors if reason else errors == ""
+        assert reason in errors if reason else has_only_notes(errors)
         assert bool(output) or errors or query.startswith("assert")
     assert max(map(len, outputs["text"][0].split("\n"))) <= 80
     assert all({"line", "kind"} <= json.loads(line).keys() for line in outputs["json"][0].splitlines())

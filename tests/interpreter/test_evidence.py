@@ -84,3 +84,32 @@ def test_influence_puts_the_widest_first_and_marks_what_turns_the_verdict():
     assert first["range"] == pytest.approx([0.891 / (0.891 + 4 * p2) for p2 in (0.285, 0.167)])
     wide, narrow = ask("test T: p1=.85 to .95, p2=.05 to .2; influence T at P=.1")["inputs"]
     assert (wide["turns"], narrow["turns"]) == (True, False)
+
+
+PAIR = "test A: p1=45 of 50, p2=20 of 100; test B: p1=40 of 50, p2=10 of 100; population P=.1; "
+
+
+def turning(script):
+    return {each["name"] for each in ask(PAIR + script)["inputs"] if each["turns"]}
+
+
+def test_influence_varies_what_moves_the_verdict_alone():
+    assert turning("costs fp=1 fn=1 to 20; influence ppv(A)") == {"costs.fn"}
+
+
+def test_influence_judges_two_tests_by_which_is_ahead():
+    by_ratio = turning("costs fp=1 fn=10; influence expected_cost(A) / expected_cost(B)")
+    assert by_ratio == turning("costs fp=1 fn=10; influence expected_cost(A) - expected_cost(B)") != set()
+
+
+@pytest.mark.parametrize("subject", ["p1(A) + p1(B)", "posttest(not A)"])
+def test_influence_claims_no_verdict_where_there_is_none(subject):
+    assert "verdict" not in words(PAIR + f"influence {subject}")
+
+
+def test_joint_rates_are_named_for_what_they_are():
+    tests = "test A: p1=.9 p2=.2; test B: p1=.8 p2=.1; "
+    groups = "population y: P=.05; population o: P=.2 A.p2=.05; population mix=[y, o] shares=[.7, .3]; "
+    question = "any_dependence(useful(A then B))"
+    assert "joint rate p2 in o is taken to lie anywhere from 0 to 0.05" in words(tests + groups + question)
+    assert "joint rate p1" not in words(tests + question + " at P=.1 A.p1=.85 to .9")

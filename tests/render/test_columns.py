@@ -9,7 +9,7 @@ import pytest
 from bayesdsl.interpreter.questions import tabulating
 from bayesdsl.reports import long_tables
 from bayesdsl.reports.of_scales import tables
-from tests.support import FORMATS, printed
+from tests.support import FORMATS, has_only_notes, printed
 
 DATA = 'data D: file="d.csv" outcome="status"\n'
 TEST = "test T: p1=.8137 p2=1/7; costs fp=3 fn=4000\n"
@@ -80,4 +80,4 @@ def test_every_format_is_as_it_is_row_by_row(people, monkeypatch, query):
     expected = [printed(DATA + query, name) for name in FORMATS]
     by_columns_from(100, monkeypatch)
     for name, (output, errors) in zip(FORMATS, expected, strict=True):
-        assert not errors and printed(DATA + query, name)[0].splitlines() == output.splitlines()
+        assert has_only_notes(errors) and printed(DATA + query, name)[0].splitlines() == output.splitlines()

@@ -107,3 +107,9 @@ def test_the_tree_of_a_hurdle_accounts_for_everyone():
         and leaves["really negative", "T negative: cleared"] == 5400
     )
     assert sum(leaves.values()) == 10_000
+
+
+def test_csv_does_not_lose_the_words_beside_a_table():
+    table, aside = printed("test T: p1=3 of 4, p2=1 of 9; evaluate T at P=.2", "csv")
+    assert "cannot settle" in aside
+    assert "cannot settle" not in table

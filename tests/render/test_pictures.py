@@ -14,7 +14,7 @@ from bayesdsl.render.layout import PAGE_WIDTH, laid_out
 from bayesdsl.render.layout.axes import Axis, traced
 from bayesdsl.render.layout.scene import Dot, Label, text_width
 from bayesdsl.source import Source
-from tests.support import error, printed, words
+from tests.support import ask, error, printed, words
 
 DECLARED = """test T: p1=.75 p2=.40; test U: p1=40 of 50 p2=5 of 50; population P=.1
 scale S: positives=normal(1, 1) negatives=normal(0, 1)
@@ -178,3 +178,11 @@ def test_groups_share_one_chart_and_one_that_lacks_a_class_is_named(folder):
     script = 'T; data D: file="d.csv" outcome="y"; plot roc(D.x) by D.site'
     assert list(series(script)) == ["a: D.x (area 1)", "b: D.x (area 0)", "chance"]
     assert 'Undefined for "c"' in words(f"{DECLARED}plot {script}")
+
+
+@pytest.mark.parametrize("scores", [range(41), range(0, 310, 5), [x / 10 for x in range(97)]])
+def test_a_histogram_of_evenly_spread_scores_is_flat(scores):
+    rows = {"y": [0, 1] * len(scores), "x": [x for x in scores for _ in range(2)]}
+    for series in ask('data D: frame=rows outcome="y"; plot D.x', rows=rows).to_json()["series"]:
+        heights = [y for _, y in series["points"][1:-1]]
+        assert heights == pytest.approx([1 / (len(scores) * scores[1])] * len(heights))

@@ -34,11 +34,11 @@ class Invocation(NamedTuple):
     def situation(self) -> ScopedSituation:
         return ScopedSituation(self.scope)
 
-    def use(self, test: Test) -> Performance:
+    def use(self, test: Test, is_a_rule: bool = True) -> Performance:
         use = Performance(test, self.situation, moves_with_base_rate=BaseRateRead() in self.traces)
         if sizes := self.scope.mode.planned:
             use = as_if_counted(use, sizes, test.event)
-        self.scope.provenance.leave(Measured(use))
+        self.scope.provenance.leave(Measured(use, is_a_rule))
         return use
 
     def bounded(self, value: Number, domain: Domain) -> Number:
@@ -72,8 +72,11 @@ class Bounded(Trace):
 
 
 class Measured(Trace):
-    def __init__(self, use: Performance) -> None:
+    """Unless it `is_a_rule` for calling people positive, it is one person's results, and has no verdict."""
+
+    def __init__(self, use: Performance, is_a_rule: bool) -> None:
         self.use = use
+        self.is_a_rule = is_a_rule
 
 
 class Worked(Trace):

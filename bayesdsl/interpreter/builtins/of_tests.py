@@ -17,7 +17,7 @@ from bayesdsl.model.plans import strategies
 from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import Uptake
 from bayesdsl.model.plans.situation import FreeEvents
-from bayesdsl.model.plans.strategies import Subgroups, Test, check_distinct, purchases_of, vote
+from bayesdsl.model.plans.strategies import Check, Subgroups, Test, check_distinct, purchases_of, vote
 from bayesdsl.model.population import Action
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import as_observed
@@ -94,12 +94,14 @@ def _together(tests: Sequence[Test], subgroup: Subgroups = "") -> Test:
 
 def posttest(call: Invocation, *results: Test) -> Number:
     check_distinct(results)
-    use = call.use(_together(results)._replace(name=call.text))
+    use = call.use(_together(results)._replace(name=call.text), is_a_rule=False)
     if "lr" in call.options:
         span = call.options.given["lr"].span
         ratio = checks.within(call.scope, call.options.number("lr"), NON_NEGATIVE, "lr", span, finite=False)
         use = use.with_rates(use.p1, use.p2 * 0) if ratio == INF else use.with_rates(use.p1 * ratio, use.p2)
-    value = because("no one has those results", divide(use.P * use.p1, use.called_positive))
+    has_a_score = any(isinstance(each.strategy, Check) and each.strategy.subject for each in results)
+    reason = "no one has those results" + (" (for one score on a curve, give a narrow band)" if has_a_score else "")
+    value = because(reason, divide(use.P * use.p1, use.called_positive))
     if call.scope.mode.lettered:
         call.scope.provenance.leave(
             Worked(call.text, "the chance of being positive with those results, by Bayes' theorem", value, use)

@@ -72,11 +72,9 @@ def _free_of_tests(event: Event, among: int, situation: Situation) -> Number:
 
 def _free(identity: object, event: Event, among: int, situation: Situation) -> Number:
     assert situation.free_events is not None and isinstance(event, OpenEvent)
+    subgroup = situation.subgroups[0].name
     for result in event.results:
-        if (
-            situation.free_events.by_purchase.setdefault((situation.subgroups[0].name, result.purchase), identity)
-            != identity
-        ):
+        if situation.free_events.by_purchase.setdefault((subgroup, result.purchase), identity) != identity:
             raise Undecided(
                 f"any_dependence cannot bound several different combinations that share {result.label}",
                 "ask about just two tests, or about one combination without the cost or number of tests given",
@@ -84,9 +82,11 @@ def _free(identity: object, event: Event, among: int, situation: Situation) -> N
     lower, upper = bounds(event, among, situation)
     if isinstance(lower + upper, Undefined):
         return lower + upper
-    name, key = f"the joint rate p{among + 1}", (identity, among, situation.free_events)
+    where = f" in {subgroup}" if subgroup else ""
+    name, key = f"the joint rate p{among + 1}{where}", (identity, among, situation.free_events)
     if isinstance(lower, Formula) or isinstance(upper, Formula):
-        return lower + symbol_of(Ranged, name, UNIT, key) * (upper - lower)
+        place = symbol_of(Ranged, f"joint p{among + 1}'s place in its range{where}", UNIT, key)
+        return lower + place * (upper - lower)
     return lower if lower == upper else symbol_of(Ranged, name, Domain(cast(Real, lower), cast(Real, upper)), key)
 
 

@@ -31,6 +31,7 @@ from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Array, Real, Undefined, as_read, is_infinite, to_float
 
 LOWER, UPPER = Edge.LOWER, Edge.UPPER
+_BINS = 30
 
 
 class Labels(NamedTuple):
@@ -38,6 +39,22 @@ class Labels(NamedTuple):
 
     coded: Callable[[], Column]
     marking: Callable[[str], Column]
+
+
+def _bins(points: Array, is_measured: Array) -> tuple[Array, Array]:
+    """The ranks and scores at a histogram's edges. Each bin takes as many whole steps, or it would show false peaks."""
+    scores, start = points[is_measured], int(is_measured.argmax())
+    if len(scores) < 2:
+        return start + np.array([0, len(scores)]), scores.sum() + np.array([-0.5, 0.5])
+    gaps = np.diff(scores)
+    if len(scores) <= _BINS:
+        step, inner = gaps.mean(), scores[:-1] + gaps / 2
+    else:
+        step, span = gaps.min(), scores[-1] - scores[0]
+        width = step * np.ceil((span + step) / _BINS / step) if step > span * 1e-9 else span / _BINS
+        inner = np.arange(scores[0] - step / 2 + width, scores[-1] - width * 1e-3, width)
+    edges = np.concatenate([[scores[0] - step / 2], inner, [scores[-1] + step / 2]])
+    return start + np.concatenate([[0], scores.searchsorted(inner), [len(scores)]]), edges
 
 
 class EmpiricalScale(Scale):
@@ -381,17 +398,12 @@ class EmpiricalScale(Scale):
     def distributions(self) -> Distributions:
         """Histograms, as outlines. A band that is open has no width, so bands are drawn side by side."""
         points = self.counts.points
-        finite = points[np.isfinite(points)]
-        step = (finite[-1] - finite[0]) / (len(finite) - 1) if len(finite) > 1 else 1.0
-        low, high = (finite[0] - step, finite[-1] + step) if len(finite) else (0.0, 1.0)
-        ranks = np.arange(len(points) + 1)
         if self.column.edge:
+            ranks = np.arange(len(points) + 1)
             edges = ranks.astype(float)
-        elif len(points) <= 30 and len(finite) == len(points):
-            edges = np.concatenate([[low + step / 2], (points[1:] + points[:-1]) / 2, [high - step / 2]])
         else:
-            edges = np.linspace(low, high, 31)
-            ranks = points.searchsorted(edges)
+            is_measured = np.isfinite(points) & ~np.isin(points, [each.stand_in for each in self.column.limits])
+            ranks, edges = _bins(points, is_measured)
         first, second = (
             np.repeat(-np.diff(self.counts.above[among][ranks]) / self.counts.sizes[among] / np.diff(edges), 2)
             for among in CLASSES
@@ -418,7 +430,8 @@ class EmpiricalScale(Scale):
             freedom = counts.sizes[among] - self._weight_of_one(among)
             curves.append(Normal(mean, math.sqrt(each @ (counts.points - mean) ** 2 / freedom)))
         a, b = (f"normal({written(curve.mean)}, {written(curve.sd)})" for curve in curves)
-        situation.provenance.note(f"{name} has positives {a} and negatives {b}, with standard deviations from n - 1.")
+        method = ", with standard deviations from n - 1" if self._weight_of_one(POSITIVES) else ""
+        situation.provenance.note(f"{name} has positives {a} and negatives {b}{method}.")
         return self.with_curves(name, curves)
 
     def _weight_of_one(self, among: int) -> float:

@@ -71,6 +71,7 @@ class Estimate(Symbol):
     observed: Real
     source: Hashable
     people: frozenset[Hashable] = frozenset()
+    is_estimate = True
     is_from_counts = True
     _serials = count()
 

@@ -35,7 +35,8 @@ def _estimates(value: Number | Truth) -> list[Estimate]:
     for each in found:
         if any(sources.setdefault(group, each.source) != each.source for group in each.people):
             raise BayesError(
-                "an area, a quota and a cut on the same rows cannot share one interval", "ask about each by itself"
+                "an area or a quota cannot share one interval with another figure from the same rows",
+                "ask about each by itself",
             )
     check_apart(sources)
     return found

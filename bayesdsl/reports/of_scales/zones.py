@@ -78,7 +78,7 @@ def _doubt(views: Views[Scale], side: _Side, zone: _Zone, cuts: int) -> str:
         scale, situation = views.seen(View(sampling))
         return [side.margin(side.scores(scale, zone.cut, zone.far), situation)]
 
-    return doubt(views.provenance, margins, f"whether that reaches {side.goal.text}", cuts)
+    return doubt(views.provenance, margins, f"whether that reaches {side.goal.text}", cuts, is_met_at_0=True)
 
 
 def zones_report(views: Views[Scale], ppv: Goal | None, npv: Goal | None) -> Answer:

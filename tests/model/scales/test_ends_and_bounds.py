@@ -68,3 +68,8 @@ def test_a_long_sweep_into_the_tails_says_no_more_than_its_rows_alone():
 def test_a_quota_at_no_base_rate_is_not_written_out_in_pieces():
     script = "scale G: bands=[30, 20, 10, 0] positives=[40, 30, 20, 10] negatives=[5, 15, 30, 50]; evaluate top(G, .1)"
     assert "min(" not in words(script)
+
+
+def test_a_zone_with_a_target_of_1_is_doubted_too():
+    scale = "scale F: scores=[1, 2, 3] positives=[0, 2, 3] negatives=[3, 2, 0]; population P=.2; "
+    assert "cannot settle whether that reaches ppv=1" in words(scale + "zones F: ppv=1")
