@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bayesdsl.answers import Advice, Amount, Answer, AnswerKind, Block, Inline, Table, lead, phrase, say
+from bayesdsl.errors import BayesError
 from bayesdsl.model.measures import COUNT, MEASURE_NAMED, DoesNotApply, Measure
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.events import Event, threshold
@@ -53,7 +54,7 @@ _WITHOUT_INTERVAL = ("accuracy", "selection_ratio")
 def with_its_count(measure: Measure, subject: TestSubject, exact: bool) -> Amount | None:
     found = measured(measure, subject.use, exact)
     if found and subject.sampled and measure.name in ("p1", "q2"):
-        with subject.provenance.apart():
+        with suppress(BayesError), subject.provenance.apart():  # Only some of a plan's ends may rest on counts.
             return found._replace(counted=count_behind(measure.number(subject.sampled)))
     return found
 
