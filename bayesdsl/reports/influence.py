@@ -1,6 +1,6 @@
 """`influence`: how far each estimate and range moves a value, when it alone goes across its interval."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, cast
 
@@ -8,7 +8,7 @@ from bayesdsl import solver
 from bayesdsl.answers import Amount, Answer, AnswerKind, Forest, Inline, Table, Whisker, lead, phrase, say
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.provenance import Input
-from bayesdsl.model.statistics.estimates import Estimate
+from bayesdsl.model.statistics.estimates import Estimate, estimates_in
 from bayesdsl.reports.phrases import DEPENDS, outcome
 from bayesdsl.solver.results import Range
 from bayesdsl.symbolic.formula import (
@@ -28,7 +28,7 @@ from bayesdsl.symbolic.scalars import Real, Scalar, as_typed, is_infinite, to_fl
 
 class _Effect(NamedTuple):
     name: str
-    own: Range
+    own: Range | None  # None for several estimates that move together.
     reach: Range
     can_turn: bool
 
@@ -61,6 +61,36 @@ def _effect(each: Symbol, name: str, value: Number, verdict: Truth, centres: Map
     return _Effect(name, own, reach, outcome(substitute(verdict, alone)) is DEPENDS)
 
 
+def _joint_effect(
+    group: Sequence[Symbol], name: str, value: Number, verdict: Truth, centres: Mapping[Symbol, Real]
+) -> _Effect:
+    """Moving one total of a table while the others stay would leave cells with fewer than no people."""
+    from bayesdsl.model.statistics import inference
+
+    others = {each: centre for each, centre in centres.items() if each not in group}
+    value, verdict = substitute(value, others), substitute(verdict, others)
+    reach = Range(*inference.interval(value)[:2]) if estimates_in(value) else Range(value, value)
+    can_turn = isinstance(verdict, Condition) and 0.025 < inference.posterior_chance(verdict) < 0.975
+    return _Effect(name, None, reach, can_turn)
+
+
+def _effects(value: Number, verdict: Truth, named: Sequence[Input], centres: Mapping[Symbol, Real]) -> list[_Effect]:
+    names = {each.value: each.name for each in reversed(named)}
+    groups: dict[Hashable, list[Symbol]] = {}
+    for each in centres:
+        groups.setdefault(each.source if isinstance(each, Estimate) and each.people else each, []).append(each)
+    effects = []
+    for group in groups.values():
+        first, *others = dict.fromkeys(names.get(each, each.name) for each in group)
+        name = f"the sample behind {first}" if others else first
+        effects.append(
+            _joint_effect(group, name, value, verdict, centres)
+            if len(group) > 1
+            else _effect(group[0], name, value, verdict, centres)
+        )
+    return sorted(effects, key=lambda effect: -effect.width)
+
+
 def influence_report(label: str, value: Number, verdict: Truth, named: Sequence[Input], as_a_picture: bool) -> Answer:
     """`verdict` is the condition that an input may turn."""
     inputs = symbols_in(value)
@@ -70,12 +100,10 @@ def influence_report(label: str, value: Number, verdict: Truth, named: Sequence[
         raise BayesError(f"{label} rests on no estimate or range", hint)
     verdict = verdict if all(isinstance(each, Estimate | Ranged) for each in symbols_in(verdict)) else True
     centres = {each: _centre(each) for each in symbols_in(value, verdict)}  # Some may move the verdict alone.
-    names = {each.value: each.name for each in reversed(named)}
-    effects = [_effect(each, names.get(each, each.name), value, verdict, centres) for each in centres]
-    effects.sort(key=lambda effect: -effect.width)
+    effects = _effects(value, verdict, named, centres)
     centre, turning = substitute(value, centres), [each.name for each in effects if each.can_turn]
     rows: list[list[Inline | None]] = [
-        [x.name, Amount(x.own), Amount(x.reach), "yes" if x.can_turn else None] for x in effects
+        [x.name, x.own and Amount(x.own), Amount(x.reach), "yes" if x.can_turn else None] for x in effects
     ]
     headers = ["Input", "Its interval", label, *(["Can turn the verdict"] if isinstance(verdict, Condition) else [])]
     table = Table("influence", headers, [row[: len(headers)] for row in rows])

@@ -113,3 +113,18 @@ def test_joint_rates_are_named_for_what_they_are():
     question = "any_dependence(useful(A then B))"
     assert "joint rate p2 in o is taken to lie anywhere from 0 to 0.05" in words(tests + groups + question)
     assert "joint rate p1" not in words(tests + question + " at P=.1 A.p1=.85 to .9")
+
+
+def test_influence_moves_counts_of_the_same_people_together():
+    tests = "test T: p1=900 of 1000, p2=5%; test U: p1=885 of 1000, p2=5%; dependence T, U: cov1=.0885 cov2=0; "
+    (added,) = ask(tests + "influence p1(T else U) - p1(T)")["inputs"]
+    assert added["range"].lower >= 0
+    # T alone finds 15 people, and U alone finds none.
+    assert not any(each["turns"] for each in ask(tests + "influence p1(T) - p1(U)")["inputs"])
+
+
+def test_an_answer_says_when_a_subgroups_own_setting_is_replaced():
+    groups = "population y: P=1%; population o: P=30% costs.fn=100; population mix=[y, o] shares=[.8, .2]; "
+    script = "test B: p1=.85 p2=.02; costs fp=50 fn=500; " + groups
+    assert "replaces what subgroups set" in words(script + "solve worthwhile(B) for costs.fn")
+    assert "replaces" not in words(script + "solve worthwhile(B) for costs.fp")

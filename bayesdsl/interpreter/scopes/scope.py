@@ -232,6 +232,9 @@ class Scope(NamedTuple):
             (*(slot._replace(population=x.name) for x in populations if x.name), slot) if self.overrides else ()
         ):
             if each in self.overrides:
+                for own in (fields_of(x).settings.get(slot) for x in populations[:-1] if not each.population):
+                    if own:
+                        self.provenance.note(f"The {own.name} given here replaces what subgroups set for themselves.")
                 return self.set_value(each)
         is_mixed = len(populations) == 1 and bool(fields_of(populations[0]).parts) and slot in self._set_by_subgroups
         if is_mixed:

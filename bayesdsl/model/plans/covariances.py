@@ -126,9 +126,9 @@ class Pair:
         study = tuple(estimates_in(*(each.rate(among, self.situation) for each in self.members)))
         lefts, shares = zip(*((replaced(event, x), as_typed(as_observed(share))) for x, share in patterns), strict=True)
         found = _counted_together(lefts, shares, size, study, among)
-        names = listed(each.label for each in self.results)
+        names = listed(each.name for each in self.members)
         for estimate in estimates_in(*found.values()):
-            provenance.leave(Input(f"the joint results of {names} among {_CLASSES[among]}", estimate))
+            provenance.leave(Input(f"the table of {names} among {_CLASSES[among]}", estimate))
         return found
 
 

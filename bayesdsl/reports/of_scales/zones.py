@@ -55,7 +55,7 @@ class _Zone(NamedTuple):
 
 
 def _widest(scale: Scale, side: _Side, situation: Situation) -> _Zone | None:
-    """The widest zone that meets its goal, among the scores that point its way."""
+    """The widest zone that meets its goal, from the far end of the scores that point its way."""
     if (stretch := scale.pointing(side.is_high, situation)) is None:
         return None
     far = stretch[side.is_high]
@@ -100,7 +100,10 @@ def zones_report(views: Views[Scale], ppv: Goal | None, npv: Goal | None) -> Ans
         rows.append([side.name, scores, *cells(SHARES_OF_A_GROUP, Performance(Test("", zone.scores), situation))])
         facts |= {side.key: zone.cut, f"{side.key}_until": zone.far, f"{side.key}_edge_chance": zone.at_edge}
     sentences += [
-        f"No zone reaches {x.goal.text} with scores that all point its way. " for x in sides if x not in found
+        f"No zone reaches {x.goal.text} that runs out to the {'highest' if x.is_high else 'lowest'} scores that point "
+        "its way. "
+        for x in sides
+        if x not in found
     ]
     grey = Performance(Test("", vote([zone.scores for zone in found.values()], 0, 0)), situation)
     if grey.called_positive != 0:
