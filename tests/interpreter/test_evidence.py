@@ -102,7 +102,7 @@ def test_influence_judges_two_tests_by_which_is_ahead():
     assert by_ratio == turning("costs fp=1 fn=10; influence expected_cost(A) - expected_cost(B)") != set()
 
 
-@pytest.mark.parametrize("subject", ["p1(A) + p1(B)", "posttest(not A)"])
+@pytest.mark.parametrize("subject", ["p1(A) + p1(B)", "posttest(not A)", "(p2(A) - p2(B)) / (p1(A) + p1(B))"])
 def test_influence_claims_no_verdict_where_there_is_none(subject):
     assert "verdict" not in words(PAIR + f"influence {subject}")
 
@@ -128,3 +128,15 @@ def test_an_answer_says_when_a_subgroups_own_setting_is_replaced():
     script = "test B: p1=.85 p2=.02; costs fp=50 fn=500; " + groups
     assert "replaces what subgroups set" in words(script + "solve worthwhile(B) for costs.fn")
     assert "replaces" not in words(script + "solve worthwhile(B) for costs.fp")
+
+
+def test_a_retest_rests_on_the_same_count_whatever_its_test_depends_on():
+    tests = "test A: p1=80 of 100, p2=.1; test B: p1=90 of 100, p2=.2; dependence A, B: cov1=.06 cov2=0; "
+    wilson = 0.7112, 0.8666
+    assert value(tests + "ci(p1(A then retest(A)))") == pytest.approx([end**2 for end in wilson], abs=0.006)
+
+
+@pytest.mark.parametrize("ratio", ["1 / (p1(A) - p1(B))", "(p1(A) - p1(B))^-1", "P / (p1(A) - .85)"])
+def test_a_ratio_has_no_ends_where_its_divisor_may_be_0(ratio):
+    assert tuple(value(PAIR + f"ci({ratio})")) == (-float("inf"), float("inf"))
+    assert "no honest standard error" in error(PAIR + f"se({ratio})").message

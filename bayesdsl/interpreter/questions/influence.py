@@ -14,14 +14,19 @@ from bayesdsl.reports.influence import influence_report
 from bayesdsl.reports.yardsticks import yardstick_in
 from bayesdsl.symbolic.formula import Condition, Truth, compare
 from bayesdsl.symbolic.scalars import ONE, ZERO
-from bayesdsl.syntax.ast import Chain, Expression, Group, text_of
+from bayesdsl.syntax.ast import Call, Chain, Expression, Group, text_of
 
 
 def _even_point(node: Expression) -> Fraction | None:
-    """Where neither side of a difference or a ratio is ahead."""
+    """Where neither side is ahead, in a difference or in the ratio of one measure of two tests."""
     if isinstance(node, Group):
         return _even_point(node.inner)
-    return {"-": ZERO, "/": ONE}.get("".join(node.operators)) if isinstance(node, Chain) else None
+    match node:
+        case Chain(operators=["-"]):
+            return ZERO
+        case Chain(operators=["/"], operands=[Call(function=a), Call(function=b)]) if text_of(a) == text_of(b):
+            return ONE
+    return None
 
 
 def influence_of(question: Question, as_a_picture: bool) -> Answer:

@@ -76,7 +76,7 @@ def grouped(sittings: Sequence[Sitting], situation: Situation) -> list[Level]:
             )
         seen.add(id(joining))
         if joining and joining.covariances and len(present) == 1 and situation.sampling:
-            groups.append(_as_part_of_its_study(present[0][0], joining, joining.covariances, situation))
+            groups.append(_as_part_of_its_study(*present[0], joining, joining.covariances, situation))
             continue
         if joining is None or len(present) == 1 or joining.correlation == 0:
             groups += [sitting for sitting, _ in present]
@@ -90,11 +90,20 @@ def grouped(sittings: Sequence[Sitting], situation: Situation) -> list[Level]:
 
 
 def _as_part_of_its_study(
-    sitting: Sitting, dependence: Dependence, covariances: tuple[Number, Number], situation: Situation
+    sitting: Sitting,
+    declared: Member | None,
+    dependence: Dependence,
+    covariances: tuple[Number, Number],
+    situation: Situation,
 ) -> Level:
-    """A test by itself must be drawn from the same table as a plan that uses both."""
-    pair = Pair(list(map(member, dependence.members)), covariances, situation)
-    if len(sitting.results) > 1 or sitting.results[0] not in pair.results or not any(map(pair.study_size, CLASSES)):
+    """A test by itself, or its retest, must be drawn from the same table as a plan that uses both."""
+    result, *others = sitting.results
+    assert declared is not None
+    if others or (result.instrument.key, result.reading) != (declared.result.instrument.key, declared.result.reading):
+        return sitting
+    members = [x._replace(result=result) if x == declared else x for x in map(member, dependence.members)]
+    pair = Pair(members, covariances, situation)
+    if not any(map(pair.study_size, CLASSES)):
         return sitting
     pair.results = sitting.results
     return pair

@@ -100,10 +100,16 @@ def _simulated(value: Number | Truth) -> Any:
     return simulated(value)
 
 
+def _runs_through_infinity(value: Number) -> bool:
+    from bayesdsl.model.statistics.simulation import runs_through_infinity
+
+    return isinstance(value, Node) and runs_through_infinity(value, 0.95)
+
+
 def standard_error(value: Number, area: AreaOfRates | None) -> tuple[float, str]:
     """The error, and its method."""
     estimates, observed = _estimates(value), to_float(as_observed(value))
-    if not math.isfinite(observed):
+    if not math.isfinite(observed) or _runs_through_infinity(value):
         error, method = math.nan, ""
     elif area:
         error, method = intervals.hanley_mcneil(observed, *area), Method.HANLEY.value

@@ -3,10 +3,12 @@
 import zlib
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 
+from bayesdsl import solver
 from bayesdsl.errors import BayesError
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Estimate, Method, estimates_in
 from bayesdsl.model.statistics.intervals import hull
@@ -45,6 +47,26 @@ def simulated(value: Node) -> Array:
     return values
 
 
+def runs_through_infinity(value: Node, level: float) -> bool:
+    """Whether a divisor's own interval holds 0. The values then lie in two rays, and percentiles would hide that."""
+    for divisor in filter(None, map(_divisor_of, value.parts())):
+        least, most = solver.enclosure(divisor)
+        if least < 0 < most:
+            draws = simulated(divisor)
+            if min((draws < 0).mean(), (draws > 0).mean()) > (1 - level) / 2:
+                return True
+    return False
+
+
+def _divisor_of(part: Node) -> Formula | None:
+    match part.op, part.args:
+        case "/", [_, Formula() as divisor]:
+            return divisor
+        case "^", [Formula() as divisor, Fraction() | float() as power] if power < 0:
+            return divisor
+    return None
+
+
 def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, float, bool]:
     draws = _draws(value, prior)
     values, unguarded_value = arrays.evaluate(value, draws), unguarded(value)[0]
@@ -62,6 +84,8 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
 
 
 def interval(value: Formula, observed: float, level: float) -> ConfidenceInterval:
+    if runs_through_infinity(value, level):
+        return ConfidenceInterval(*solver.enclosure(value), level, Method.SIMULATION)
     counts = [each.count for each in estimates_in(value) if isinstance(each, Rate)]
     # A small count needs a little more prior than Jeffreys's, or a perfect record flatters the test. But the priors
     # of many counts add up to a bias the other way, so the ends must also hold with one prior shared among them.
