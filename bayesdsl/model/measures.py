@@ -1,6 +1,6 @@
 """The measures of a test. Each is one record, which serves calls, reports, solving, help and the reference."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
@@ -400,8 +400,12 @@ def loglinear(t: Performance) -> Performance:
     return t.with_rates(corrected(t.p1), corrected(t.p2))
 
 
-def as_if_counted(t: Performance, sizes: Sequence[Fraction], identity: Hashable) -> Performance:
-    """With the counts that a study of so many positives and negatives would expect."""
+def as_if_counted(t: Performance, people: int, identity: Hashable) -> Performance:
+    """With the counts that a study of so many people, drawn where the test is used, would expect."""
+    need_numbers("sample_size", t.P)
+    if t.P in (0, 1):
+        raise BayesError("a study needs people of both classes")
+    sizes = [people * as_typed(cast(Real, share)) for share in (t.P, t.Q)]
     if t.other_actions:
         raise BayesError(f"a study is planned for a test with two results, and {t.name} has more")
 

@@ -140,3 +140,27 @@ def test_a_retest_rests_on_the_same_count_whatever_its_test_depends_on():
 def test_a_ratio_has_no_ends_where_its_divisor_may_be_0(ratio):
     assert tuple(value(PAIR + f"ci({ratio})")) == (-float("inf"), float("inf"))
     assert "no honest standard error" in error(PAIR + f"se({ratio})").message
+
+
+def test_a_review_has_its_studies_cost_in_any_order():
+    studies = "test A: tp=45 fn=5 fp=20 tn=180; test B: tp=48 fn=2 fp=30 tn=170 cost=60; costs fp=0 fn=0.000001; "
+    costs = value(studies + "[expected_cost(pool([A, B])), expected_cost(pool([B, A]))] at P=.1")
+    assert costs == pytest.approx([60, 60])
+    assert "different costs" in error(studies + "test C: tp=4 fn=2 fp=3 tn=17 cost=5; p1(pool([A, B, C]))").message
+
+
+def test_a_study_is_drawn_where_its_test_is_measured():
+    script = "test T: p1=.9 p2=.2; population clinic: P=.1; population ward: P=.5; "
+    inner = script + "sample_size(sensitivity(T) in clinic, margin=5%)"
+    assert value(inner) == value(script + "sample_size(sensitivity(T), margin=5%) in clinic") == 1410
+    assert "does not depend" not in words(inner)
+
+
+def test_a_rule_that_was_seen_to_find_more_surely_does():
+    tests = "test T: p1=45 of 50, p2=.1; test U: p1=40 of 50, p2=.05; dependence T, U: cov1=.04 cov2=0; "
+    assert value(tests + "chance(p1(T else U) > p1(T))") > 0.9999
+
+
+@pytest.mark.parametrize("size", ["abs(p1(A) - p1(B))", "(p1(A) - p1(B))^2"])
+def test_the_size_of_a_difference_may_be_0_where_the_difference_may(size):
+    assert value(PAIR + f"ci({size})")[0] == 0

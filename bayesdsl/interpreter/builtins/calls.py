@@ -36,8 +36,8 @@ class Invocation(NamedTuple):
 
     def use(self, test: Test, is_a_rule: bool = True) -> Performance:
         use = Performance(test, self.situation, moves_with_base_rate=BaseRateRead() in self.traces)
-        if sizes := self.scope.mode.planned:
-            use = as_if_counted(use, sizes, test.event)
+        if people := self.scope.mode.planned:
+            use = as_if_counted(use, people, test.event)
         self.scope.provenance.leave(Measured(use, is_a_rule))
         return use
 

@@ -120,9 +120,10 @@ def pool(call: Invocation, tests: Items) -> Test:
     for trace in (Pooled(), Counted(), Input("the pooled sensitivity", p1), Input("the pooled 1 - specificity", p2)):
         provenance.leave(trace)
     rates = (p1, p2) if mode.sampling else (as_observed(p1), as_observed(p2))
-    instrument = RatedTest(
-        studies, rates, purchases_of(cast(Test, tests.values[0]).strategy)[0].result.instrument.price
-    )
+    prices = {purchases_of(cast(Test, each).strategy)[0].result.instrument.price for each in tests.values} - {ZERO}
+    if len(prices) > 1:
+        raise BayesError("the studies give the test different costs", "give them one cost, or give it in just one")
+    instrument = RatedTest(studies, rates, next(iter(prices), ZERO))
     return Test.of_result(Result(instrument, None, call.text))
 
 
@@ -141,18 +142,15 @@ def sample_size(call: Invocation, value: Number) -> Real:
     call.options.need("margin")
     scope, node, field = call.scope, call.node.arguments[0], call.options.given["margin"]
     margin = plain(checks.positive(scope, call.options.number("margin"), "the margin", field.span), "sample_size")
-    prevalence = call.situation.prevalence
-    need_numbers("sample_size", value, prevalence)
-    if isinstance(value, Undefined) or prevalence in (0, 1):
-        raise BayesError("a study needs people of both classes, and a value to estimate")
+    need_numbers("sample_size", as_observed(value))
+    if isinstance(as_observed(value), Undefined):
+        raise BayesError("a study needs a value to estimate")
+    if not estimates_in(value):
+        raise BayesError("sample_size is for a measure of a test", "as in sample_size(sensitivity(T), margin=5%)")
 
     def as_planned(people: int) -> Number:
-        sizes = (people * as_typed(cast(Real, prevalence)), people * (1 - as_typed(cast(Real, prevalence))))
         with scope.provenance.apart():
-            planned = scope.in_mode(scope.mode._replace(planned=sizes)).evaluate(node, NUMBER)
-        if not estimates_in(planned):
-            raise BayesError("sample_size is for a measure of a test", "as in sample_size(sensitivity(T), margin=5%)")
-        return planned
+            return scope.in_mode(scope.mode._replace(planned=people)).evaluate(node, NUMBER)
 
     @cache
     def interval(people: int) -> ConfidenceInterval:
@@ -168,23 +166,25 @@ def sample_size(call: Invocation, value: Number) -> Real:
         raise BayesError(f"no study of any real size gives a margin of {written(as_typed(margin))}")
     most = next(2**power for power in progress.tracked(range(1, _DOUBLINGS + 1), "trying sizes") if is_enough(2**power))
     people = most // 2 + bisect_left(range(most // 2, most), True, key=is_enough)
-    rarest = min((each.count.size for each in estimates_in(as_planned(1)) if isinstance(each, Rate)), default=1)
+    rarest = min((each.count.size for each in estimates_in(value) if isinstance(each, Rate)), default=1)
     if people < (fewest := math.ceil(_FEWEST_IN_A_CLASS / rarest)):
         people = fewest
         scope.provenance.note("Fewer would give that margin, but might well have no one of a class that it needs.")
-    names = list(dict.fromkeys(each.use.name for each in call.traces.of(Measured)))
+    uses = dict.fromkeys((each.use.name, each.use.P) for each in call.traces.of(Measured))
+    positives = listed(dict.fromkeys(f"{round(people * plain(share, '')):,}" for _, share in uses))
+    names = listed(dict.fromkeys(name for name, _ in uses))
     scope.provenance.note(
-        f"About {round(people * plain(prevalence, '')):,} of them would be positive. The interval is at the expected "
-        f"counts ({interval(people).described}), with all but the two rates of {listed(names)} taken as known."
+        f"About {positives} of them would be positive. The interval is at the expected "
+        f"counts ({interval(people).described}), with all but the two rates of {names} taken as known."
     )
-    if len(names) > 1:
+    if len(uses) > 1:
         scope.provenance.note(
             "Each test is given to that many people of its own, so no dependence between them counts."
         )
     return float(people) if interval(people).method is Method.SIMULATION else Fraction(people)
 
 
-def as_observed_view(options: Fields) -> Scope:
+def as_planned_view(options: Fields) -> Scope:
     if options.scope.mode.sampling or options.scope.mode.planned:
         raise BayesError("a sample size has no interval of its own")
-    return options.scope
+    return options.scope.in_mode(options.scope.mode._replace(planned=1))

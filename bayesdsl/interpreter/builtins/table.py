@@ -285,7 +285,7 @@ SECTIONS = {
         Builtin(
             "sample_size",
             "x",
-            "the fewest people, drawn at the current P, who would give ci(x) a margin",
+            "the fewest people, drawn where the test is used, who would give ci(x) a margin",
             "sample_size(sensitivity(T), margin=5%)",
             [NUMBER],
             evidence.sample_size,
@@ -293,7 +293,7 @@ SECTIONS = {
                 FieldSpec("margin", "half the width that the interval may have"),
                 FieldSpec("level", "95% if left out"),
             ],
-            view=evidence.as_observed_view,
+            view=evidence.as_planned_view,
         ),
     ],
     "Uncertainty": [

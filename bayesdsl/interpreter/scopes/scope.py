@@ -1,7 +1,6 @@
 """Where an expression is worked out: the environment, with any `at` and `in` laid over it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from fractions import Fraction
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -29,7 +28,7 @@ class Mode(NamedTuple):
     lettered: bool = False  # For derive: declared numbers come out as their letters.
     free_events: FreeEvents | None = None
     at_a_new_site: bool = False  # A review's estimates are then for one more site, and not for its summary.
-    planned: tuple[Fraction, ...] = ()  # How many of each class a study would count each test on.
+    planned: int = 0  # How many people a study would count each test on.
     subgroup: Subgroups = ""  # In a mixture, the one whose settings apply. P and measures are still those of the whole,
     is_alone: bool = False  # unless it stands alone, as it does for the fields of a test or a population.
     is_in_a_dependence: bool = False  # Then the rates that it is made from are each drawn by themselves.

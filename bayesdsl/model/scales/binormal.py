@@ -72,7 +72,7 @@ def fit(name: str, counts: Counts) -> BinormalFit:
             f"a binormal curve cannot be fitted to {name}: it needs two cuts that each class lies on both sides of",
             "auc gives the area of the ratings as they are",
         )
-    padded = people + 0.5
+    padded = people + people.mean(axis=1, keepdims=True) / 20  # In proportion, as weights may be in any unit.
     below = normal.quantile(padded.cumsum(axis=1)[:, :-1] / padded.sum(axis=1, keepdims=True))
     parameters = np.concatenate([[np.mean(below[NEGATIVES] - below[POSITIVES]), 1], below[NEGATIVES]])
     for _ in range(_STEPS):

@@ -9,7 +9,6 @@ import operator
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import permutations
 from typing import NamedTuple, Self
 
 from bayesdsl import limits
@@ -95,16 +94,15 @@ class Rate(Estimate):
         )
         kinds, kind_of_row = np.unique(codes, return_inverse=True)
         limits.JOINT_PATTERNS.check(len(kinds))
+        # The prior is made of people too: one who hits also hits every wider rate, and so nested rates stay in order.
+        within = np.array([[a is b or a.implies(b) for b in members.values()] for a in members.values()], float)
         misses, hits = generator.gamma(prior, size=(2, len(members), size)) + tolerances.TINY
+        misses, hits = within @ misses, within.T @ hits
         for code, people in zip(kinds, np.bincount(kind_of_row, next(iter(members.values())).weights), strict=True):
             weight, digits = generator.gamma(float(people), size=size), code // units % 3
             misses[digits == 0] += weight
             hits[digits == 1] += weight
-        found = dict(zip(members, hits / (hits + misses), strict=True))
-        for narrow, wide in permutations(members, 2):
-            if members[narrow].implies(members[wide]):
-                found[narrow] = np.minimum(found[narrow], found[wide])
-        return found
+        return dict(zip(members, hits / (hits + misses), strict=True))
 
 
 def shares_of_groups(

@@ -47,14 +47,24 @@ def simulated(value: Node) -> Array:
     return values
 
 
+def _may_be_0(value: Formula, level: float) -> bool:
+    least, most = solver.enclosure(value)
+    if not least < 0 < most:
+        return False
+    draws = simulated(value)
+    return bool(min((draws < 0).mean(), (draws > 0).mean()) > (1 - level) / 2)
+
+
 def runs_through_infinity(value: Node, level: float) -> bool:
     """Whether a divisor's own interval holds 0. The values then lie in two rays, and percentiles would hide that."""
-    for divisor in filter(None, map(_divisor_of, value.parts())):
-        least, most = solver.enclosure(divisor)
-        if least < 0 < most:
-            draws = simulated(divisor)
-            if min((draws < 0).mean(), (draws > 0).mean()) > (1 - level) / 2:
-                return True
+    return any(_may_be_0(divisor, level) for part in value.parts() if (divisor := _divisor_of(part)) is not None)
+
+
+def _is_folded_at_0(value: Formula, level: float) -> bool:
+    """No percentile of a size reaches 0, even where the interval of what it is the size of holds 0."""
+    match value.op, value.args:
+        case ("abs", [Formula() as signed]) | ("^", [Formula() as signed, 2]):
+            return _may_be_0(signed, level)
     return False
 
 
@@ -93,6 +103,7 @@ def interval(value: Formula, observed: float, level: float) -> ConfidenceInterva
     lower, upper, is_defined = _percentiles(value, level, 1.5 * _JEFFREYS if is_small else _JEFFREYS)
     if is_small:
         lower, upper = hull((lower, upper), _percentiles(value, level, _JEFFREYS / len(counts))[:2])
+    lower = 0.0 if _is_folded_at_0(value, level) else lower
     # With an empty cell the observed value lies at an edge that no draw reaches.
     ends = float(np.fmin(lower, observed)), float(np.fmax(upper, observed))
     return ConfidenceInterval(*ends, level, Method.SIMULATION, defined_throughout=is_defined)

@@ -77,3 +77,11 @@ def test_the_fit_is_at_the_peak_of_the_likelihood(seed):
 )
 def test_ratings_that_settle_no_curve_are_refused(positives, negatives):
     assert "binormal curve" in error(ratings(positives, negatives) + "auc(fit_binormal(R))").message
+
+
+@pytest.mark.parametrize("unit", [1, 1 / 3, 1e9])
+def test_a_binormal_fit_is_the_same_in_any_unit_of_weight(unit):
+    people = [0, 2, 4, 10, 15, 20, 20, 15, 10, 4, 1, 0]
+    rows = {"y": [1] * 6 + [0] * 6, "x": [*range(6)] * 2, "w": [each * unit for each in people]}
+    area = value('data D: frame=rows outcome="y" weight="w"; auc(fit_binormal(D.x))', rows=rows)
+    assert area == pytest.approx(0.9589, abs=1e-4)  # By SciPy's minimize.
