@@ -31,6 +31,9 @@ LIST_ITEMS = Limit(1_000_000, "items in a list, counting lists inside it")
 SWEEP_ROWS = Limit(1_000_000, "rows in a sweep")
 UNKNOWNS = Limit(50, "unknowns and ranges in a formula")
 ESTIMATES = Limit(100, "estimates behind an interval")
+COMPARISONS = Limit(
+    5_000, "rules that the counts chose among, for an interval", "use fewer bands, or choose on other rows with among"
+)
 FORMULA_DEPTH = Limit(1_000, "levels of nesting in a formula")
 PRINTED_FORMULA = Limit(20_000, "operations in a printed formula")
 COMBINED_TESTS = Limit(200, "tests in a combination")

@@ -372,12 +372,16 @@ class Performance:
             self.note_right_calls()
         if (key := id(costs)) not in self._leads:
             self._leads[key] = self._both_leads(costs)
-        if compare("<", *self._leads[key]) is not True and dropping_out(self.strategy) is not False:
+        if compare("<", *self._leads[key]) is not True:
+            self.note_reach_of_everyone()
+        return self._leads[key]
+
+    def note_reach_of_everyone(self) -> None:
+        if dropping_out(self.strategy) is not False:
             self.situation.provenance.note(
                 "Calling everyone positive is taken to reach even those who would drop out. "
                 "If it cannot, the rival is: uptake(...) then everyone."
             )
-        return self._leads[key]
 
     def _both_leads(self, costs: Costs | None) -> tuple[Number, Number]:
         rates = self.strata[0].chance(CALL_POSITIVE, POSITIVES) + self.strata[0].chance(CALL_POSITIVE, NEGATIVES)

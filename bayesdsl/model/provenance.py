@@ -58,11 +58,13 @@ class Counted(Assumption):
 
 
 class Chosen(Assumption):
-    """A cut or a plan was chosen `among` so many, on the counts. If those were rows, they were these `people`."""
+    """The counts chose one of so many `cuts`, or any set of so many `regions`. Any rows were of these `people`."""
 
-    def __init__(self, among: int, people: frozenset[SomePeople]) -> None:
-        self.among = among
+    def __init__(self, choice: Hashable, people: frozenset[SomePeople], cuts: int = 1, regions: int = 1) -> None:
+        self.choice = choice
         self.people = people
+        self.cuts = cuts
+        self.regions = regions
 
 
 class CountedOn(Assumption):
@@ -70,14 +72,21 @@ class CountedOn(Assumption):
         self.people = people
 
 
-def chosen_among(traces: Traces) -> int:
-    """A choice that was made on some rows does not flatter what is counted on others."""
+def chosen_among(traces: Traces, cuts: int = 1) -> float:
+    """How many separate comparisons the choices amount to, with one more among so many `cuts`.
+
+    Neighbouring cuts move together, so many count as only about ten times their logarithm. Sets of regions count in
+    full. A choice that was made on some rows does not flatter what is counted on others.
+    """
     counted = [each.people for each in traces.of(CountedOn)]
 
     def flatters(choice: Chosen) -> bool:
         return not (choice.people and counted) or any(a.overlaps(b) for a in choice.people for b in counted)
 
-    return math.prod({each.among for each in traces.of(Chosen) if flatters(each)})
+    widest_last = sorted(filter(flatters, traces.of(Chosen)), key=lambda each: (each.regions, each.cuts))
+    choices = {each.choice: each for each in widest_last}.values()  # One that is made in each group counts once.
+    cuts *= math.prod(each.cuts for each in choices)
+    return math.ldexp(min(cuts, 10 * math.log(cuts + 1)), min(sum(each.regions - 1 for each in choices), 100))
 
 
 class Input(Trace):

@@ -33,7 +33,7 @@ def rests_on_counts(provenance: Provenance, margins: Margins) -> bool:
 
 
 def doubt(
-    provenance: Provenance, margins: Margins, question: str = "this", options: int = 1, is_met_at_0: bool = False
+    provenance: Provenance, margins: Margins, question: str = "this", cuts: int = 1, is_met_at_0: bool = False
 ) -> str:
     """A sentence if the 95% intervals allow either verdict, at any corner of the ranges, or cannot be found."""
     if not rests_on_counts(provenance, margins):
@@ -43,7 +43,7 @@ def doubt(
             sampled = margins(True)
         if not estimates_in(*sampled):
             return ""
-        options *= chosen_among(provenance.traces)
+        options = chosen_among(provenance.traces, cuts)
         ranges, level = ranges_in(*sampled), simultaneous(0.95, options)
         limits.DOUBTED_RANGES.check(len(ranges))
         corners = (dict(zip(ranges, corner, strict=True)) for corner in product(*(each.domain for each in ranges)))

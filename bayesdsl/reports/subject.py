@@ -99,11 +99,12 @@ class TestSubject:
     def interval(self, measure: Measure) -> ConfidenceInterval | None:
         """The 95% interval, if the measure is defined and rests on counts and on no unknowns or ranges."""
         if self.sampled and not isinstance(measure.of(self.use), Formula | Undefined):
-            level = self.level
             from bayesdsl.model.statistics import inference
 
-            with suppress(BayesError), self.provenance.apart():  # An empty cell in a table claims nothing.
-                found = inference.interval(measure.number(self.sampled), level)._replace(level=0.95)
+            with suppress(BayesError):  # An empty cell in a table claims nothing.
+                level = self.level
+                with self.provenance.apart():
+                    found = inference.interval(measure.number(self.sampled), level)._replace(level=0.95)
                 return found if found.has_width else None
         return None
 

@@ -164,3 +164,28 @@ def test_a_rule_that_was_seen_to_find_more_surely_does():
 @pytest.mark.parametrize("size", ["abs(p1(A) - p1(B))", "(p1(A) - p1(B))^2"])
 def test_the_size_of_a_difference_may_be_0_where_the_difference_may(size):
     assert value(PAIR + f"ci({size})")[0] == 0
+
+
+def noise(bands):
+    """Both classes were drawn from one flat distribution."""
+    positives = [16, 15, 26, 25, 24, 18, 17, 11, 25, 23, 3, 4, 5, 6][:bands]
+    negatives = [22, 24, 17, 16, 22, 23, 26, 13, 18, 19, 6, 5, 4, 3][:bands]
+    scale = f"scale G: scores={list(range(bands))} positives={positives} negatives={negatives}; "
+    return scale + "population P=.5; costs fp=1 fn=1; let plan = best G; "
+
+
+@pytest.mark.parametrize("measure", ["saving(plan)", "youden(select(G, 50%))"])
+def test_bands_that_were_picked_from_noise_are_not_shown_to_help(measure):
+    assert value(noise(10) + f"ci({measure})")[0] < 0
+    assert "chose among" in error(noise(14) + f"ci({measure})").message
+
+
+def test_a_report_on_bands_that_were_picked_allows_for_that():
+    assert "cannot settle" in words(noise(10) + "evaluate plan")
+    assert ask(noise(14) + "evaluate plan")["intervals"] == {}
+
+
+@pytest.mark.parametrize("query", ["best", "breakeven"])
+def test_a_report_says_that_calling_everyone_reaches_those_who_drop_out(query):
+    script = "test F: p1=.8 p2=.06 cost=5; population P=.03; costs fp=200 fn=20000; "
+    assert "reach even those who would drop out" in words(script + f"{query} uptake(60%) then F")

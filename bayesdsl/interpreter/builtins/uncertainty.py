@@ -79,7 +79,7 @@ def confidence_interval(call: Invocation, value: Number) -> ConfidenceInterval |
     return (
         found
         if found.has_width or method is Method.DELONG
-        else Undefined("it has the same value whatever the counts are")
+        else Undefined("it has the same value at all, or nearly all, the rates that the counts allow")
     )
 
 

@@ -19,6 +19,7 @@ from bayesdsl.model.decisions.envelope import Exact, Option
 from bayesdsl.model.decisions.states import Group, Move
 from bayesdsl.model.performance import Performance, Stratum
 from bayesdsl.model.plans.events import every, opposite, results_in
+from bayesdsl.model.plans.instruments import dropping_out
 from bayesdsl.model.plans.joint import Joint
 from bayesdsl.model.plans.situation import Situation, Subgroup
 from bayesdsl.model.plans.strategies import (
@@ -107,7 +108,14 @@ class Planner:
         self._check_draws_apart(situation.subgroups[0].name)
         self.moves = [self._moves_from(state) for state in range(self._steps[-1])]
         for offer in offers:  # Any of them may come first, so all are counted on the same people.
-            Performance(offer.cuts[0], situation).read_inputs_and_prices()
+            use = Performance(offer.cuts[0], situation)
+            use.read_inputs_and_prices()
+            use.note_reach_of_everyone()
+            if dropping_out(use.strategy) is not False:
+                situation.provenance.note(
+                    "To best, dropping out is a negative result, with the same next step. "
+                    "To treat those people otherwise, write the plan out and compare it."
+                )
         strata = [Stratum(each, CALL_POSITIVE) for each in situation.subgroups]
         self.sizes = [stratum.sizes[among] for among in CLASSES for stratum in strata]
         self._groups = [self._group(subgroup, among) for among in CLASSES for subgroup in situation.subgroups]

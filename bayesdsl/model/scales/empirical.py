@@ -373,7 +373,7 @@ class EmpiricalScale(Scale):
         regions.sort(key=lambda region: -cast(Fraction, region.p1) / cast(Fraction, region.p1 + region.p2))
         if self.column.sample.counted:
             options = 1 if regions == from_the_top else len(regions)
-            situation.provenance.leave(Chosen(options, frozenset([self.column.sample.key])))
+            situation.provenance.leave(Chosen(self.name, frozenset([self.column.sample.key]), regions=options))
         if situation.sampling and self.column.sample.counted:
             people = [[region.p1 for region in regions], [region.p2 for region in regions]]
             return self._refilled(

@@ -10,6 +10,7 @@ and `scoreci.mp` in PropCIs (Koopman, Tango).
 import math
 from functools import lru_cache
 
+from bayesdsl import limits
 from bayesdsl.model.statistics import incomplete_beta
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Ends, Method
 from bayesdsl.symbolic.bisection import boundary
@@ -38,12 +39,10 @@ def critical_t(level: float, freedom: float) -> float:
     return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
-def simultaneous(level: float, cuts: int) -> float:
-    """The level at which an interval holds at every cut at once, and so at one that was chosen on the same people.
-
-    This is Bonferroni's. Neighbouring cuts move together, so many count as only about ten times their logarithm.
-    """
-    return 1 - (1 - level) / max(min(cuts, 10 * math.log(cuts + 1)), 1)
+def simultaneous(level: float, comparisons: float) -> float:
+    """Bonferroni's level, at which an interval holds for every rule at once, and so for one that the counts chose."""
+    limits.COMPARISONS.check(comparisons)
+    return 1 - (1 - level) / max(comparisons, 1)
 
 
 def satterthwaite(parts: list[tuple[float, float]]) -> float:

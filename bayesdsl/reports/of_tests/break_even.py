@@ -35,6 +35,7 @@ def break_even_report(subject: TestSubject) -> Answer:
     aside = "Costs aside, it" if subject.yardstick is BY_COSTS else name
     aim = "makes more right calls than" if use.other_actions else BY_ERRORS.aim
     use.note_right_calls()
+    use.note_reach_of_everyone()
     blocks: list[Block] = [
         *solution_paragraphs(useful, f"{aside} {aim} no test", SHARE),
         *over_ranges(useful),
