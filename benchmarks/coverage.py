@@ -178,8 +178,8 @@ def of_a_mean(measure, people, centre, spread, draw):
     return Study(truth, ours, (values(rows).mean() - reach, values(rows).mean() + reach))
 
 
-def of_a_true_prevalence(share, people, counted, draw):
-    share, p1, p2 = near(draw, share), near(draw, 0.85), near(draw, 0.01)
+def of_a_true_prevalence(share, people, p2, counted, draw):
+    share, p1, p2 = near(draw, share), near(draw, 0.85), near(draw, p2)
     rates = f"p1={draw.binomial(120, p1)} of 120, p2={draw.binomial(counted, p2)} of {counted}"
     flagged = draw.binomial(people, share * p1 + (1 - share) * p2)
     return Study(share, ask(f"test T: {rates}; ci(true_prevalence(T, {flagged} of {people}))"), None)
@@ -296,8 +296,13 @@ ROWS = [
         for each in _COUNTS
     ),
     *(
-        Row("`true_prevalence`", "{} in {}; p2 0.01 from {}".format(*each), "", partial(of_a_true_prevalence, *each))
-        for each in ((0.001, 300, 400), (0.005, 3000, 400), (0.02, 150, 100))
+        Row("`true_prevalence`", "{} in {}; p2 {} from {}".format(*each), "", partial(of_a_true_prevalence, *each))
+        for each in (
+            (0.001, 300, 0.01, 400),
+            (0.005, 3000, 0.01, 400),
+            (0.02, 150, 0.01, 100),
+            (0.002, 2000, 0.0001, 50),
+        )
     ),
     *(
         Row(f"`{name}` of a `pool`", f"{k} studies, spread {spread}", "", partial(of_a_review, name, k, spread))

@@ -189,3 +189,15 @@ def test_a_report_on_bands_that_were_picked_allows_for_that():
 def test_a_report_says_that_calling_everyone_reaches_those_who_drop_out(query):
     script = "test F: p1=.8 p2=.06 cost=5; population P=.03; costs fp=200 fn=20000; "
     assert "reach even those who would drop out" in words(script + f"{query} uptake(60%) then F")
+
+
+def test_a_large_survey_with_no_positives_does_not_rule_out_a_rare_condition():
+    script = "test V: tp=90 fn=10 fp=0 tn=100; let found = true_prevalence(V, 0 of 3000); "
+    # With no false alarms, a prevalence of 1 in 1,000 gives no positive result in 6.7% of such surveys.
+    assert value(script + "ci(found)")[1] > 0.001
+    assert value(script + "chance(found < .0005)") < 0.9
+    assert value(script + "chance(found > 0)") < 0.5
+
+
+def test_a_margin_past_any_float_is_refused():
+    assert "needs no study" in error("test T: p1=.9 p2=.1; sample_size(p1(T), margin=1e400) at P=.1").message

@@ -24,7 +24,14 @@ from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import BaseRateRead, Counted, Input, Pooled
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics import inference
-from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
+from bayesdsl.model.statistics.estimates import (
+    ConfidenceInterval,
+    Method,
+    as_observed,
+    estimates_in,
+    known_to_be_a_share,
+    plain,
+)
 from bayesdsl.model.statistics.rates import Count, Rate, count_behind
 from bayesdsl.symbolic.formula import (
     UNIT,
@@ -39,7 +46,7 @@ from bayesdsl.symbolic.formula import (
 )
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.rounding import percent
-from bayesdsl.symbolic.scalars import ONE, ZERO, Real, Undefined, as_typed
+from bayesdsl.symbolic.scalars import ONE, ZERO, Real, Undefined
 
 if TYPE_CHECKING:
     from bayesdsl.model.reviews.pooling import Studies
@@ -79,7 +86,8 @@ def true_prevalence(call: Invocation, test: Test, share: Number) -> Number:
         call.scope.provenance.note(
             f"The share of positive results is past what any base rate gives, so the estimate is {end}."
         )
-    return clamped(divide(share - use.p2, use.p1 - use.p2), UNIT)
+    estimate = divide(share - use.p2, use.p1 - use.p2)
+    return clamped(known_to_be_a_share(estimate) if estimates_in(use.p1, use.p2) else estimate, UNIT)
 
 
 def _is_within_sampling_error(call: Invocation, end: Fraction) -> bool:
@@ -161,9 +169,9 @@ def sample_size(call: Invocation, value: Number) -> Real:
 
     if is_enough(1):
         hint = "a margin of 5 points is written 5%"
-        raise BayesError(f"a margin of {written(as_typed(margin))} is so wide that it needs no study", hint, field.span)
+        raise BayesError(f"a margin of {written(margin)} is so wide that it needs no study", hint, field.span)
     if not is_enough(2**_DOUBLINGS):
-        raise BayesError(f"no study of any real size gives a margin of {written(as_typed(margin))}")
+        raise BayesError(f"no study of any real size gives a margin of {written(margin)}")
     most = next(2**power for power in progress.tracked(range(1, _DOUBLINGS + 1), "trying sizes") if is_enough(2**power))
     people = most // 2 + bisect_left(range(most // 2, most), True, key=is_enough)
     rarest = min((each.count.size for each in estimates_in(value) if isinstance(each, Rate)), default=1)

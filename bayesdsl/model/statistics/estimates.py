@@ -7,8 +7,18 @@ from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bayesdsl.symbolic import tolerances
-from bayesdsl.symbolic.formula import Domain, Formula, Node, Number, Symbol, need_numbers, substitute, symbols_in
-from bayesdsl.symbolic.scalars import Array, Real, to_float
+from bayesdsl.symbolic.formula import (
+    Domain,
+    Formula,
+    Function,
+    Node,
+    Number,
+    Symbol,
+    need_numbers,
+    substitute,
+    symbols_in,
+)
+from bayesdsl.symbolic.scalars import ONE, Array, Real, to_float
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -60,6 +70,24 @@ class Draws(NamedTuple):
     generator: Generator
     size: int
     prior: float
+
+
+class _KnownToBeAShare(Function):
+    """Changes nothing. It marks a formula in estimates whose true value cannot lie outside 0 to 1."""
+
+    name = "share"
+
+    def of_number(self, x: Real) -> Real:
+        return x
+
+    def of_array(self, x: Array) -> Array:
+        return x
+
+    def slope(self, x: Number) -> Number:
+        return ONE
+
+
+known_to_be_a_share = _KnownToBeAShare()
 
 
 class Estimate(Symbol):

@@ -122,9 +122,10 @@ def standard_error(value: Number, area: AreaOfRates | None) -> tuple[float, str]
 
 def posterior_chance(condition: Truth) -> float:
     _estimates(condition)
-    draws = _simulated(condition)
-    # Half a draw is added to each side, since a simulation cannot show that anything is certain.
-    return float(((draws == 1).sum() + 0.5) / (len(draws) + 1))
+    from bayesdsl.model.statistics import simulation
+
+    assert isinstance(condition, Node)
+    return simulation.chance(condition)
 
 
 def delong_test(difference: Number) -> float | None:

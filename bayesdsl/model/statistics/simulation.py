@@ -10,7 +10,14 @@ import numpy as np
 
 from bayesdsl import solver
 from bayesdsl.errors import BayesError
-from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Estimate, Method, estimates_in
+from bayesdsl.model.statistics.estimates import (
+    ConfidenceInterval,
+    Draws,
+    Estimate,
+    Method,
+    estimates_in,
+    known_to_be_a_share,
+)
 from bayesdsl.model.statistics.intervals import hull
 from bayesdsl.model.statistics.rates import Rate
 from bayesdsl.symbolic import arrays
@@ -45,6 +52,26 @@ def simulated(value: Node) -> Array:
     """With Jeffreys's prior on each count."""
     values: Array = arrays.evaluate(value, _draws(value, _JEFFREYS))
     return values
+
+
+def _selections(value: Node, draws: Mapping[Estimate, Array]) -> list[Array | slice]:
+    """All the draws, and those in which what must be a share is one.
+
+    A large survey with few positive results rules out most false-alarm rates that a small study allows. Stopping
+    those draws at 0 would pile them there, and leave the upper end far too low.
+    """
+    shares = [arrays.evaluate(part, draws) for part in value.parts() if part.op is known_to_be_a_share]
+    is_possible = np.all([(each >= 0) & (each <= 1) for each in shares], axis=0)
+    return [slice(None), is_possible] if shares and is_possible.any() else [slice(None)]
+
+
+def chance(condition: Node) -> float:
+    """The less certain, where some draws are impossible."""
+    draws = _draws(condition, _JEFFREYS)
+    holds = arrays.evaluate(condition, draws) == 1
+    # Half a draw is added to each side, since a simulation cannot show that anything is certain.
+    chances = ((holds[each].sum() + 0.5) / (len(holds[each]) + 1) for each in _selections(condition, draws))
+    return float(min(chances, key=lambda each: abs(each - 0.5)))
 
 
 def _may_be_0(value: Formula, level: float) -> bool:
@@ -85,10 +112,12 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
     if len(defined) < len(values) // 100:
         raise BayesError("this is undefined for nearly all the rates that the counts allow")
     # A draw that gives no number is never dropped: it counts as lying beyond whichever end is being found.
-    lower, upper = (
-        np.quantile(np.where(np.isnan(bare), side * np.inf, bare), (1 + side * level) / 2, method="nearest")
+    ends = [
+        np.quantile(np.where(np.isnan(bare), side * np.inf, bare)[each], (1 + side * level) / 2, method="nearest")
+        for each in _selections(value, draws)
         for side in (-1, 1)
-    )
+    ]
+    lower, upper = min(ends[::2]), max(ends[1::2])
     lower, upper = np.clip([lower, upper], defined.min(), defined.max()).tolist()
     return lower, upper, len(defined) == len(values)
 
