@@ -72,13 +72,17 @@ class CountedOn(Assumption):
         self.people = people
 
 
+def people_counted(traces: Traces) -> frozenset[SomePeople]:
+    return frozenset(each.people for each in traces.of(CountedOn))
+
+
 def chosen_among(traces: Traces, cuts: int = 1) -> float:
     """How many separate comparisons the choices amount to, with one more among so many `cuts`.
 
     Neighbouring cuts move together, so many count as only about ten times their logarithm. Sets of regions count in
     full. A choice that was made on some rows does not flatter what is counted on others.
     """
-    counted = [each.people for each in traces.of(CountedOn)]
+    counted = people_counted(traces)
 
     def flatters(choice: Chosen) -> bool:
         return not (choice.people and counted) or any(a.overlaps(b) for a in choice.people for b in counted)

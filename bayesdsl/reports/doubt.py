@@ -52,6 +52,6 @@ def doubt(
     except BayesError as error:
         return f"This rests on counts, and whether they settle {question} is not known: {error.message}. "
     where = " everywhere in the ranges" if ranges else ""
-    choice = ", which allow for the choice of cut," if options > 1 else ""
+    choice = ", which allow for the choice that was made," if options > 1 else ""
     evidence = "counts" if all(each.is_from_counts for each in estimates_in(*sampled)) else "evidence"
     return f"The {evidence} cannot settle {question}{where}: the 95% intervals{choice} allow either verdict. "

@@ -201,3 +201,20 @@ def test_a_large_survey_with_no_positives_does_not_rule_out_a_rare_condition():
 
 def test_a_margin_past_any_float_is_refused():
     assert "needs no study" in error("test T: p1=.9 p2=.1; sample_size(p1(T), margin=1e400) at P=.1").message
+
+
+def test_best_doubts_a_plan_that_it_picked_from_noise():
+    assert "cannot settle" in words(noise(10) + "best G")
+
+
+def test_a_search_says_when_its_cuts_cannot_set_apart_those_past_a_limit():
+    rows = {"y": [1, 0, 1, 0, 0], "v": [">100", "100", "80", "20", "20"]}
+    script = 'data D: frame=rows outcome="y"; population P=.1; maximize accuracy(D.v {} c) for c'
+    assert "past a limit" in words(script.format(">="), rows=rows)
+    assert "past a limit" not in words(script.format(">"), rows=rows)
+
+
+def test_each_group_compares_every_pair_of_scales():
+    scores = {name: [(place * step) % 7 for place in range(16)] for name, step in (("a", 1), ("b", 2), ("c", 3))}
+    rows = {"y": [0, 1] * 8, "site": ["n"] * 8 + ["s"] * 8, **scores}
+    assert words('data D: frame=rows outcome="y"; compare D.a, D.b, D.c by D.site', rows=rows).count("DeLong's") == 6

@@ -15,9 +15,8 @@ from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.scopes.scope import Deferred, RowsKept, RowsRead, Scope
 from bayesdsl.interpreter.scopes.values import Items, Value
 from bayesdsl.model.decisions.optimal_plans import Planner, test_of
-from bayesdsl.model.overlap import SomePeople
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.provenance import Chosen, Counted, CountedOn
+from bayesdsl.model.provenance import Chosen, Counted, CountedOn, people_counted
 from bayesdsl.reports.subject import AS_ASKED
 from bayesdsl.solver.results import Interval, Optimum
 from bayesdsl.symbolic.formula import (
@@ -80,13 +79,9 @@ def _as_observed(scope: Scope) -> Scope:
     return scope.in_mode(scope.mode._replace(sampling=False))
 
 
-def _people_counted(question: Question) -> frozenset[SomePeople]:
-    return frozenset(each.people for each in question.provenance.traces.of(CountedOn))
-
-
-def _note_choice(question: Question, cuts: int = 1, regions: int = 1) -> None:
+def _note_choice(question: Question, cuts: int) -> None:
     if Counted() in question.provenance.traces:
-        question.provenance.leave(Chosen(question.query.span, _people_counted(question), cuts, regions))
+        question.provenance.leave(Chosen(question.query.span, people_counted(question.provenance.traces), cuts))
 
 
 def _best_plan(question: Question, used_in: Scope) -> Test:
@@ -94,9 +89,7 @@ def _best_plan(question: Question, used_in: Scope) -> Test:
     offers, situation = offers_in(question, _as_observed(question.scope)).seen(AS_ASKED)
     planner = Planner(offers, situation)
     need_numbers("best, as a value,", *planner.inputs)
-    # On shared rows each pattern of results has its own count. Otherwise only each test's own results do.
-    cuts, share_rows = [len(each.cuts) for each in offers], 0 < len(_people_counted(question)) < len(offers)
-    _note_choice(question, regions=math.prod(each + 1 for each in cuts) if share_rows else sum(cuts) + 1)
+    planner.record_choice(question.query.span, question.provenance)
     there = question.scope._replace(mode=question.scope.mode._replace(rows=used_in.mode.rows), results={})
     return test_of(planner.cheapest(), offers_in(question, there).seen(AS_ASKED)[0])
 

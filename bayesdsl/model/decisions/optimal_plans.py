@@ -7,7 +7,7 @@ give the test that leaves the least expected cost. Source for this dynamic progr
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, cached_property, reduce
 from itertools import accumulate, pairwise, product
@@ -37,6 +37,7 @@ from bayesdsl.model.plans.strategies import (
 )
 from bayesdsl.model.plans.wording import as_language
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES, Action
+from bayesdsl.model.provenance import Chosen, Counted, Provenance, people_counted
 from bayesdsl.symbolic.formula import Number, Truth, compare, need_numbers
 
 if TYPE_CHECKING:
@@ -121,6 +122,14 @@ class Planner:
         self._groups = [self._group(subgroup, among) for among in CLASSES for subgroup in situation.subgroups]
         self.amounts = [x for group in self._groups for part in group for x in part]
         self.inputs = [*self.sizes, *self.amounts]
+
+    def record_choice(self, choice: Hashable, provenance: Provenance) -> None:
+        """On shared rows each pattern of results has its own count. Otherwise only each test's own results do."""
+        people = people_counted(provenance.traces)
+        share_rows = 0 < len(people) < len(self.offers)
+        regions = math.prod(self._results) if share_rows else sum(self._results) - len(self.offers) + 1
+        if Counted() in provenance.traces:
+            provenance.leave(Chosen(choice, people, regions=regions))
 
     @staticmethod
     def _only_purchase(offer: Offer, subgroup: Subgroups) -> Purchase:

@@ -131,6 +131,12 @@ class EmpiricalScale(Scale):
     def require_settled(self, relation: Relation, cut: Number, situation: Situation) -> None:
         for strict in (False, True) if relation in ("==", "!=") else (relation in (">", "<="),):
             situation.require(self.column.settles(cut, strict), partial(self.column.in_doubt, cut, strict))
+            for limit in self.column.limits if isinstance(cut, Formula) else ():
+                if limit.is_strict and strict == (limit.side < 0) and limit.edge in self.counts.points:
+                    situation.provenance.note(
+                        f"No such cut sets apart just those who are past a limit of {self.own_name}, and that may be "
+                        "the best. To try it, ask again with > for >=, or the other way round."
+                    )
 
     def retested(self, mark: Hashable) -> EmpiricalScale:
         if self.is_reversed:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from bayesdsl.answers import Amount, Answer, AnswerKind, Inline, Table, lead, phrase, say
+from bayesdsl.answers import Amount, Answer, AnswerKind, Inline, Table, lead, phrase
 from bayesdsl.errors import BayesError
 from bayesdsl.model.provenance import Counted
 from bayesdsl.model.scales.scale import Scale, direction_warning
@@ -79,4 +79,4 @@ def compare_areas(scales: Sequence[Views[Scale]], as_typed: Sequence[str]) -> An
     opening = lead(*(direction_warning(*each.seen(AS_ASKED)) for each in scales), sentences[0])
     table = Table("areas", ["Scale", "Area", "95% interval", "Method"], rows)
     facts = {"p_value": pairs[0]["p_value"], "areas": {area.name: amount(area.value) for area in areas}, "pairs": pairs}
-    return Answer(AnswerKind.COMPARISON, [opening, *map(say, sentences[1:]), table], facts)
+    return Answer(AnswerKind.COMPARISON, [opening, *map(lead, sentences[1:]), table], facts)

@@ -35,6 +35,7 @@ def cheapest_plan(views: Views[Sequence[Offer]]) -> Answer:
         note_domains(provenance, *planner.inputs)
         return _by_cases(planner)
     plan = planner.cheapest()
+    planner.record_choice(cheapest_plan, provenance)
     chosen, exact = test_of(plan, offers), planner.exact
     cost = exact.shown(sum(map(Fraction.__mul__, map(exact, planner.sizes), planner.costs_of(plan), strict=True), ZERO))
     singles = (Give(at, CALLS) for at, offer in enumerate(offers) if len(offer.cuts) == 1)
