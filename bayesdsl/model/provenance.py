@@ -37,6 +37,10 @@ class Note(Assumption):
         self.text = text
 
 
+class IntervalNote(Note):
+    concerns_the_statement = True  # So that a report gives it beside its intervals.
+
+
 class Given(Assumption):
     """The value of P, N or a population's setting, and the name of the population that gave it, if it has one."""
 

@@ -218,3 +218,9 @@ def test_each_group_compares_every_pair_of_scales():
     scores = {name: [(place * step) % 7 for place in range(16)] for name, step in (("a", 1), ("b", 2), ("c", 3))}
     rows = {"y": [0, 1] * 8, "site": ["n"] * 8 + ["s"] * 8, **scores}
     assert words('data D: frame=rows outcome="y"; compare D.a, D.b, D.c by D.site', rows=rows).count("DeLong's") == 6
+
+
+def test_published_predictive_values_give_back_their_intervals():
+    script = "test T: ppv=60% (50% to 70%) npv=95% (90% to 98%) sample_P=.2; population P=.2; "
+    assert value(script + "ci(ppv(T))") == pytest.approx([0.5, 0.7], abs=0.005)
+    assert "intervals are rough" in words(script + "evaluate T")

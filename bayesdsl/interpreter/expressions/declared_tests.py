@@ -16,8 +16,8 @@ from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import RatedTest, RateSymbol
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES, nobody
-from bayesdsl.model.provenance import Counted, Input
-from bayesdsl.model.statistics.estimates import as_observed
+from bayesdsl.model.provenance import Counted, Input, IntervalNote
+from bayesdsl.model.statistics.estimates import as_observed, estimates_in
 from bayesdsl.model.statistics.rates import Count, Rate, count_behind, sample_share
 from bayesdsl.model.vocabulary import Declaration
 from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Number, absolute, compare, divide
@@ -26,6 +26,12 @@ from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Undefined
 from bayesdsl.syntax.ast import Chain, Field, StatementKind
 
 _INLINE_FIELDS = [spec.name for spec in FIELDS[StatementKind.TEST] if spec.name not in (*FILE_FIELDS, "id")]
+
+
+_TAKEN_APART = IntervalNote(
+    "Figures from one study are taken as independent, so these intervals are rough. "
+    "The counts, or the sensitivity and specificity with their intervals, give sound ones."
+)
 
 
 class _Claim(NamedTuple):
@@ -180,6 +186,8 @@ def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
         for rate in (p1, p2):
             checks.require(fields.scope, compare(">=", rate * (1 - rate), ZERO), impossible)
         table = _as_one_table(name, fields, p1, p2) if fields.scope.mode.sampling else None
+        if not table and all(estimates_in(claim.value) for claim in used):
+            fields.scope.provenance.leave(_TAKEN_APART)
         p1, p2 = table or (checks.kept_within(p1, UNIT), checks.kept_within(p2, UNIT))
     if len(claims) > len(used):
         return _in_agreement(name, fields, [*used, *(claim for claim in claims if claim not in used)], p1, p2)

@@ -9,7 +9,7 @@ from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.plans.events import Event, Result, opposite, replaced
 from bayesdsl.model.plans.instruments import Pattern, Sitting, Spread, gathered
 from bayesdsl.model.plans.situation import Situation
-from bayesdsl.model.provenance import Input, Note
+from bayesdsl.model.provenance import Input, IntervalNote
 from bayesdsl.model.statistics.estimates import as_observed, estimates_in
 from bayesdsl.model.statistics.intervals import critical_z
 from bayesdsl.model.statistics.rates import Count, Membership, Rate, count_behind, shares_of_groups
@@ -55,12 +55,10 @@ def value_in_words(value: Number) -> str:
     return " to ".join(map(written, observed.domain if isinstance(observed, Ranged) else [observed]))
 
 
-class _Pairing(Note):
-    concerns_the_statement = True  # So that a report gives it beside its intervals.
-
-
-_OF_ONE_STUDY = _Pairing("Counts of the same size are taken to be of the same people, and the covariance to be theirs.")
-_OF_TWO_STUDIES = _Pairing("The tests' overlap is taken to be known no better than the less certain of them.")
+_OF_ONE_STUDY = IntervalNote(
+    "Counts of the same size are taken to be of the same people, and the covariance to be theirs."
+)
+_OF_TWO_STUDIES = IntervalNote("The tests' overlap is taken to be known no better than the less certain of them.")
 _CLASSES = ("positives", "negatives")
 
 

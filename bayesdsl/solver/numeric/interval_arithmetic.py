@@ -105,7 +105,8 @@ def times(left: Bounds, right: Bounds) -> Bounds:
 
 def _reciprocal(low: Any, high: Any) -> Bounds:
     spans_zero = (low < 0) & (high >= 0)
-    return np.where(spans_zero, -np.inf, 1 / (high + 0.0)), np.where(spans_zero, np.inf, 1 / (low + 0.0))
+    least, most = np.divide(1, high + 0.0), np.divide(1, low + 0.0)  # Python's own floats would raise at 0.
+    return np.where(spans_zero, -np.inf, least), np.where(spans_zero, np.inf, most)
 
 
 def _power(base: Bounds, exponent: Fraction) -> Bounds:
