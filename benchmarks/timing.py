@@ -24,7 +24,9 @@ class Measured(NamedTuple):
 
 def _once(arguments):
     start = time.perf_counter()
-    child = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, env=ENVIRONMENT)
+    child = subprocess.Popen(
+        list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT
+    )
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise RuntimeError(f"{arguments} failed")

@@ -111,6 +111,8 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
     defined = values[~np.isnan(values)]
     if len(defined) < len(values) // 100:
         raise BayesError("this is undefined for nearly all the rates that the counts allow")
+    if defined.min() < 0 < defined.max() and runs_through_infinity(value, level):
+        return *solver.enclosure(value), len(defined) == len(values)
     # A draw that gives no number is never dropped: it counts as lying beyond whichever end is being found.
     ends = [
         np.quantile(np.where(np.isnan(bare), side * np.inf, bare)[each], (1 + side * level) / 2, method="nearest")
@@ -123,8 +125,6 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
 
 
 def interval(value: Formula, observed: float, level: float) -> ConfidenceInterval:
-    if runs_through_infinity(value, level):
-        return ConfidenceInterval(*solver.enclosure(value), level, Method.SIMULATION)
     counts = [each.count for each in estimates_in(value) if isinstance(each, Rate)]
     # A small count needs a little more prior than Jeffreys's, or a perfect record flatters the test. But the priors
     # of many counts add up to a bias the other way, so the ends must also hold with one prior shared among them.
