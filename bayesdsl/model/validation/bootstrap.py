@@ -30,6 +30,11 @@ class Validation(NamedTuple):
     out_of_bag: Array
     still_allowed: Array
     spreads: Sequence[Sequence[Real]]  # For each variable, the 2.5%, 50% and 97.5% points of the values chosen.
+    at_mean_rates: float = np.nan  # The objective at the mean out-of-bag rates, if those are known.
+
+    def expected(self, direction: int) -> float:
+        """A ratio such as ppv soars where few people are left out, so its mean alone would flatter the cut."""
+        return float(np.fmin(self.out_of_bag.mean() * direction, self.at_mean_rates * direction) * direction)
 
     @staticmethod
     def of(resamples: int, seed: int, out_of_bag: Array, allowed: Array, chosen: Sequence[Array]) -> Validation:
@@ -70,7 +75,7 @@ class OneCut(NamedTuple):
         # Scores are taken from the highest down, so those who pass a cut are always in the first few.
         resamplers, passed = [Resampler(np.diff(each[::-1])) for each in counts.above], len(counts) - run[node]
         batch = max(1, _CELLS_AT_ONCE // max(sum(each.singles for each in resamplers), len(values)))
-        found = []
+        found, inputs = [], []
         for start in progress.tracked(range(0, resamples, batch), "resampling"):
             rows = np.arange(min(batch, resamples - start))
             drawn, left_out = zip(*(each.running(len(rows), generator) for each in resamplers), strict=True)
@@ -91,8 +96,15 @@ class OneCut(NamedTuple):
             with np.errstate(invalid="ignore"):
                 fresh = {node: left_out[among][rows, passed[best]] / left_out[among][:, -1] for node, among in shares}
             fresh[cuts.variable] = values[best]
+            inputs.append(np.array(list(fresh.values()))[:, tied.any(axis=1)])
             tried = [np.broadcast_to(arrays.evaluate(each, fresh), len(rows)) for each in (objective, condition)]
             found.append(np.array([*tried, indices[best]])[:, tied.any(axis=1) & ~np.isnan(tried[0])])
         out_of_bag, still_allowed, chosen = np.concatenate(found, axis=1)
         validation = Validation.of(resamples, seed, out_of_bag, still_allowed == 1, [chosen.astype(int)])
-        return validation._replace(spreads=[[cuts.value(int(index)) for index in validation.spreads[0]]])
+        tried_at = np.concatenate(inputs, axis=1)
+        with np.errstate(invalid="ignore"):  # Cuts may be infinite.
+            means = tried_at[:, ~np.isnan(tried_at).any(axis=0)].mean(axis=1)
+        return validation._replace(
+            spreads=[[cuts.value(int(index)) for index in validation.spreads[0]]],
+            at_mean_rates=float(arrays.evaluate(objective, dict(zip(fresh, means, strict=True)))),
+        )

@@ -30,7 +30,7 @@ def validation_report(
             "the best value is not finite in this sample or in its resamples, so it has no mean",
             "validate a bounded measure, such as youden",
         )
-    best, fresh = optima[0], float(found.out_of_bag.mean())
+    best, fresh = optima[0], found.expected(search.direction)
     shrinkage = (
         0.0 if math.isclose(apparent, fresh, rel_tol=tolerances.NO_WIDTH) else (apparent - fresh) * search.direction
     )
@@ -63,8 +63,10 @@ def validation_report(
     provenance.note(
         f"From {found.resamples:,} resamples within each class, with seed {found.seed}"
         + (f"; {skipped:,} of them gave no value out of bag" if skipped else "")
-        + ". Each sees about 63% of the people, so the out-of-bag value leans to the pessimistic side."
+        + ". Each chooses on about 63% of the people, and is scored on the rest."
     )
+    if np.isnan(found.at_mean_rates):
+        provenance.note("The mean of a ratio such as ppv is too high where few of those left out pass the cuts.")
     facts: dict[str, object] = {
         "apparent": best.best,
         "at": [place.coordinates() if place.above else place.lower for place in best.places],

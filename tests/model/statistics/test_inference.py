@@ -230,3 +230,8 @@ def test_an_unknown_that_drops_out_at_the_observed_counts_still_matters():
 def test_a_correction_does_not_shrink_an_interval():
     lower, upper = value('test T: tp=10 fn=0 fp=0 tn=10; ci(d_prime(T, correction="loglinear"))')
     assert lower < 2 * norm.ppf(10.5 / 11) < upper == float("inf")
+
+
+def test_validate_expects_no_more_of_a_useless_scale_than_the_base_rate():
+    scale = "scale G: scores=[1, 2, 3, 4, 5] positives=[40, 30, 20, 8, 2] negatives=[40, 30, 20, 8, 2]; "
+    assert ask(scale + "validate maximize ppv(G >= c) for c at P=1%")["out_of_bag"] <= 0.01
