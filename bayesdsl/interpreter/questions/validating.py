@@ -1,23 +1,28 @@
 """`validate` for any search: the whole query is asked again of each resample, and of the people left out of it."""
 
 from contextlib import suppress
+from functools import cache
 from typing import cast
 
 import numpy as np
 
 from bayesdsl import progress
 from bayesdsl.errors import BayesError
+from bayesdsl.interpreter.builtins.calls import Measured
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.scopes.scope import CallStack
+from bayesdsl.model.performance import Performance
 from bayesdsl.model.provenance import Chosen, Provenance
 from bayesdsl.model.samples import parts
 from bayesdsl.model.samples.columns import Sample
 from bayesdsl.model.scales.missing.gaps import Entry
+from bayesdsl.model.statistics.estimates import estimates_in
 from bayesdsl.model.validation.bootstrap import Validation
 from bayesdsl.model.validation.resampling import Resampler
-from bayesdsl.symbolic.formula import Formula
-from bayesdsl.symbolic.scalars import Real, Undefined, to_float
+from bayesdsl.symbolic.formula import Formula, compare
+from bayesdsl.symbolic.scalars import HALF, Real, Undefined, to_float
+from bayesdsl.syntax.ast import Statement
 
 
 def resampled_samples(problem: Problem) -> list[Sample]:
@@ -39,6 +44,18 @@ def resampled_samples(problem: Problem) -> list[Sample]:
     return samples
 
 
+def _has_an_empty_cell(use: Performance) -> bool:
+    """No error in the common class, where each would weigh most."""
+    return use.p1 == 1 if compare(">", use.P, HALF) is True else use.p2 == 0
+
+
+def _is_a_ratio(problem: Problem, place: tuple[Real, ...], query: Statement) -> bool:
+    """Whether the objective divides by something that is counted."""
+    scope = problem.question.root._replace(provenance=Provenance()).counting
+    objective = problem.at(place, Question(scope, query)).objective
+    return isinstance(objective, Formula) and any(x.op == "/" and estimates_in(x.args[1]) for x in objective.parts())
+
+
 def by_asking_again(problem: Problem, resamples: int, seed: int) -> Validation:
     samples, generator = resampled_samples(problem), np.random.default_rng(seed)
     query = problem.question.query
@@ -50,9 +67,11 @@ def by_asking_again(problem: Problem, resamples: int, seed: int) -> Validation:
         ]
         for each in samples
     }
-    values, allowed, places = [], [], []
+    values, allowed, empty_cells = [], [], 0
+    places: list[tuple[Real, ...]] = []
+    is_a_ratio = cache(lambda: _is_a_ratio(problem, places[0], query))
     for turn in progress.tracked(range(resamples), "resampling"):
-        drawn = left_out = problem.question.root._replace(provenance=Provenance(), stack=CallStack())
+        drawn, left_out = (problem.question.root._replace(provenance=Provenance(), stack=CallStack()) for _ in range(2))
         for sample, own in resamplers.items():
             times, missed = zip(*(np.diff(each.running(1, generator))[:, 0] for each in own), strict=True)
             drawn = drawn.on_rows(parts.reweighted(sample, times))
@@ -66,6 +85,12 @@ def by_asking_again(problem: Problem, resamples: int, seed: int) -> Validation:
                     values.append(to_float(tried.objective))
                     allowed.append(tried.condition is True)
                     places.append(place)
+                    empty_cells += any(_has_an_empty_cell(x.use) for x in left_out.provenance.traces.of(Measured))
+        if empty_cells > resamples / 10 and is_a_ratio():
+            raise BayesError(
+                "those left out often hold no error in the common class, so this ratio's mean would flatter the choice",
+                "validate expected_cost, accuracy or youden, or keep to cuts that more people pass",
+            )
     return Validation.of(
         resamples, seed, np.array(values), np.array(allowed), [np.array(x, object) for x in zip(*places, strict=True)]
     )

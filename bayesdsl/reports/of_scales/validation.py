@@ -65,8 +65,6 @@ def validation_report(
         + (f"; {skipped:,} of them gave no value out of bag" if skipped else "")
         + ". Each chooses on about 63% of the people, and is scored on the rest."
     )
-    if np.isnan(found.at_mean_rates):
-        provenance.note("The mean of a ratio such as ppv is too high where few of those left out pass the cuts.")
     facts: dict[str, object] = {
         "apparent": best.best,
         "at": [place.coordinates() if place.above else place.lower for place in best.places],

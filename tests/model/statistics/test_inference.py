@@ -235,3 +235,12 @@ def test_a_correction_does_not_shrink_an_interval():
 def test_validate_expects_no_more_of_a_useless_scale_than_the_base_rate():
     scale = "scale G: scores=[1, 2, 3, 4, 5] positives=[40, 30, 20, 8, 2] negatives=[40, 30, 20, 8, 2]; "
     assert ask(scale + "validate maximize ppv(G >= c) for c at P=1%")["out_of_bag"] <= 0.01
+
+
+def test_validate_refuses_a_ratio_of_two_cuts_that_few_people_pass():
+    scores = {"y": [1, 0] * 30, "a": [(7 * x) % 60 for x in range(60)], "b": [(11 * x) % 60 for x in range(60)]}
+    script = (
+        'data D: frame=rows outcome="y"; validate resamples=20: maximize {}(D.a >= a then D.b >= b) for a, b at P=1%'
+    )
+    assert "would flatter" in error(script.format("ppv"), rows=scores).message
+    assert ask(script.format("accuracy"), rows=scores)["shrinkage"] > 0
