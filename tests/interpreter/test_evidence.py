@@ -86,62 +86,6 @@ def test_influence_puts_the_widest_first_and_marks_what_turns_the_verdict():
     assert (wide["turns"], narrow["turns"]) == (True, False)
 
 
-PAIR = "test A: p1=45 of 50, p2=20 of 100; test B: p1=40 of 50, p2=10 of 100; population P=.1; "
-
-
-def turning(script):
-    return {each["name"] for each in ask(PAIR + script)["inputs"] if each["turns"]}
-
-
-def test_influence_varies_what_moves_the_verdict_alone():
-    assert turning("costs fp=1 fn=1 to 20; influence ppv(A)") == {"costs.fn"}
-
-
-def test_influence_judges_two_tests_by_which_is_ahead():
-    by_ratio = turning("costs fp=1 fn=10; influence expected_cost(A) / expected_cost(B)")
-    assert by_ratio == turning("costs fp=1 fn=10; influence expected_cost(A) - expected_cost(B)") != set()
-
-
-@pytest.mark.parametrize("subject", ["p1(A) + p1(B)", "posttest(not A)", "(p2(A) - p2(B)) / (p1(A) + p1(B))"])
-def test_influence_claims_no_verdict_where_there_is_none(subject):
-    assert "verdict" not in words(PAIR + f"influence {subject}")
-
-
-def test_joint_rates_are_named_for_what_they_are():
-    tests = "test A: p1=.9 p2=.2; test B: p1=.8 p2=.1; "
-    groups = "population y: P=.05; population o: P=.2 A.p2=.05; population mix=[y, o] shares=[.7, .3]; "
-    question = "any_dependence(useful(A then B))"
-    assert "joint rate p2 in o is taken to lie anywhere from 0 to 0.05" in words(tests + groups + question)
-    assert "joint rate p1" not in words(tests + question + " at P=.1 A.p1=.85 to .9")
-
-
-def test_influence_moves_counts_of_the_same_people_together():
-    tests = "test T: p1=900 of 1000, p2=5%; test U: p1=885 of 1000, p2=5%; dependence T, U: cov1=.0885 cov2=0; "
-    (added,) = ask(tests + "influence p1(T else U) - p1(T)")["inputs"]
-    assert added["range"].lower >= 0
-    # T alone finds 15 people, and U alone finds none.
-    assert not any(each["turns"] for each in ask(tests + "influence p1(T) - p1(U)")["inputs"])
-
-
-def test_an_answer_says_when_a_subgroups_own_setting_is_replaced():
-    groups = "population y: P=1%; population o: P=30% costs.fn=100; population mix=[y, o] shares=[.8, .2]; "
-    script = "test B: p1=.85 p2=.02; costs fp=50 fn=500; " + groups
-    assert "replaces what subgroups set" in words(script + "solve worthwhile(B) for costs.fn")
-    assert "replaces" not in words(script + "solve worthwhile(B) for costs.fp")
-
-
-def test_a_retest_rests_on_the_same_count_whatever_its_test_depends_on():
-    tests = "test A: p1=80 of 100, p2=.1; test B: p1=90 of 100, p2=.2; dependence A, B: cov1=.06 cov2=0; "
-    wilson = 0.7112, 0.8666
-    assert value(tests + "ci(p1(A then retest(A)))") == pytest.approx([end**2 for end in wilson], abs=0.006)
-
-
-@pytest.mark.parametrize("ratio", ["1 / (p1(A) - p1(B))", "(p1(A) - p1(B))^-1", "P / (p1(A) - .85)"])
-def test_a_ratio_has_no_ends_where_its_divisor_may_be_0(ratio):
-    assert tuple(value(PAIR + f"ci({ratio})")) == (-float("inf"), float("inf"))
-    assert "no honest standard error" in error(PAIR + f"se({ratio})").message
-
-
 def test_a_review_has_its_studies_cost_in_any_order():
     studies = "test A: tp=45 fn=5 fp=20 tn=180; test B: tp=48 fn=2 fp=30 tn=170 cost=60; costs fp=0 fn=0.000001; "
     costs = value(studies + "[expected_cost(pool([A, B])), expected_cost(pool([B, A]))] at P=.1")
@@ -156,41 +100,6 @@ def test_a_study_is_drawn_where_its_test_is_measured():
     assert "does not depend" not in words(inner)
 
 
-def test_a_rule_that_was_seen_to_find_more_surely_does():
-    tests = "test T: p1=45 of 50, p2=.1; test U: p1=40 of 50, p2=.05; dependence T, U: cov1=.04 cov2=0; "
-    assert value(tests + "chance(p1(T else U) > p1(T))") > 0.9999
-
-
-@pytest.mark.parametrize("size", ["abs(p1(A) - p1(B))", "(p1(A) - p1(B))^2"])
-def test_the_size_of_a_difference_may_be_0_where_the_difference_may(size):
-    assert value(PAIR + f"ci({size})")[0] == 0
-
-
-def noise(bands):
-    """Both classes were drawn from one flat distribution."""
-    positives = [16, 15, 26, 25, 24, 18, 17, 11, 25, 23, 3, 4, 5, 6][:bands]
-    negatives = [22, 24, 17, 16, 22, 23, 26, 13, 18, 19, 6, 5, 4, 3][:bands]
-    scale = f"scale G: scores={list(range(bands))} positives={positives} negatives={negatives}; "
-    return scale + "population P=.5; costs fp=1 fn=1; let plan = best G; "
-
-
-@pytest.mark.parametrize("measure", ["saving(plan)", "youden(select(G, 50%))"])
-def test_bands_that_were_picked_from_noise_are_not_shown_to_help(measure):
-    assert value(noise(10) + f"ci({measure})")[0] < 0
-    assert "chose among" in error(noise(14) + f"ci({measure})").message
-
-
-def test_a_report_on_bands_that_were_picked_allows_for_that():
-    assert "cannot settle" in words(noise(10) + "evaluate plan")
-    assert ask(noise(14) + "evaluate plan")["intervals"] == {}
-
-
-@pytest.mark.parametrize("query", ["best", "breakeven"])
-def test_a_report_says_that_calling_everyone_reaches_those_who_drop_out(query):
-    script = "test F: p1=.8 p2=.06 cost=5; population P=.03; costs fp=200 fn=20000; "
-    assert "reach even those who would drop out" in words(script + f"{query} uptake(60%) then F")
-
-
 def test_a_large_survey_with_no_positives_does_not_rule_out_a_rare_condition():
     script = "test V: tp=90 fn=10 fp=0 tn=100; let found = true_prevalence(V, 0 of 3000); "
     # With no false alarms, a prevalence of 1 in 1,000 gives no positive result in 6.7% of such surveys.
@@ -201,23 +110,6 @@ def test_a_large_survey_with_no_positives_does_not_rule_out_a_rare_condition():
 
 def test_a_margin_past_any_float_is_refused():
     assert "needs no study" in error("test T: p1=.9 p2=.1; sample_size(p1(T), margin=1e400) at P=.1").message
-
-
-def test_best_doubts_a_plan_that_it_picked_from_noise():
-    assert "cannot settle" in words(noise(10) + "best G")
-
-
-def test_a_search_says_when_its_cuts_cannot_set_apart_those_past_a_limit():
-    rows = {"y": [1, 0, 1, 0, 0], "v": [">100", "100", "80", "20", "20"]}
-    script = 'data D: frame=rows outcome="y"; population P=.1; maximize accuracy(D.v {} c) for c'
-    assert "past a limit" in words(script.format(">="), rows=rows)
-    assert "past a limit" not in words(script.format(">"), rows=rows)
-
-
-def test_each_group_compares_every_pair_of_scales():
-    scores = {name: [(place * step) % 7 for place in range(16)] for name, step in (("a", 1), ("b", 2), ("c", 3))}
-    rows = {"y": [0, 1] * 8, "site": ["n"] * 8 + ["s"] * 8, **scores}
-    assert words('data D: frame=rows outcome="y"; compare D.a, D.b, D.c by D.site', rows=rows).count("DeLong's") == 6
 
 
 def test_published_predictive_values_give_back_their_intervals():

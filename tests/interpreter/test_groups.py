@@ -211,3 +211,9 @@ def test_a_plot_takes_its_settings_before_its_options(rows):
         ask('test T: p1=.8 p2=.1; plot tree(T) at P=.01 title="a"').to_json()["tree"]["branches"][0]["count"]["value"]
         == 100
     )
+
+
+def test_each_group_compares_every_pair_of_scales():
+    scores = {name: [(place * step) % 7 for place in range(16)] for name, step in (("a", 1), ("b", 2), ("c", 3))}
+    rows = {"y": [0, 1] * 8, "site": ["n"] * 8 + ["s"] * 8, **scores}
+    assert words('data D: frame=rows outcome="y"; compare D.a, D.b, D.c by D.site', rows=rows).count("DeLong's") == 6

@@ -85,8 +85,8 @@ def by_asking_again(problem: Problem, resamples: int, seed: int) -> Validation:
                     values.append(to_float(tried.objective))
                     allowed.append(tried.condition is True)
                     places.append(place)
-                    empty_cells += any(_has_an_empty_cell(x.use) for x in left_out.provenance.traces.of(Measured))
-        if empty_cells > resamples / 10 and is_a_ratio():
+                empty_cells += any(_has_an_empty_cell(x.use) for x in left_out.provenance.traces.of(Measured))
+        if places and empty_cells > resamples / 10 and is_a_ratio():
             raise BayesError(
                 "those left out often hold no error in the common class, so this ratio's mean would flatter the choice",
                 "validate expected_cost, accuracy or youden, or keep to cuts that more people pass",

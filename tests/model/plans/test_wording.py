@@ -97,3 +97,24 @@ def test_no_ends_are_given_over_ranges_in_which_it_may_never_help():
 def test_a_rival_that_no_one_drops_out_of_is_said_to_be_so(prevalence, is_the_rival):
     said = words(f"test T: p1=.9 p2=.1; population P={prevalence}; useful(uptake(60%) then T)")
     assert ("even those who would drop out" in said) == is_the_rival
+
+
+def test_joint_rates_are_named_for_what_they_are():
+    tests = "test A: p1=.9 p2=.2; test B: p1=.8 p2=.1; "
+    groups = "population y: P=.05; population o: P=.2 A.p2=.05; population mix=[y, o] shares=[.7, .3]; "
+    question = "any_dependence(useful(A then B))"
+    assert "joint rate p2 in o is taken to lie anywhere from 0 to 0.05" in words(tests + groups + question)
+    assert "joint rate p1" not in words(tests + question + " at P=.1 A.p1=.85 to .9")
+
+
+def test_an_answer_says_when_a_subgroups_own_setting_is_replaced():
+    groups = "population y: P=1%; population o: P=30% costs.fn=100; population mix=[y, o] shares=[.8, .2]; "
+    script = "test B: p1=.85 p2=.02; costs fp=50 fn=500; " + groups
+    assert "replaces what subgroups set" in words(script + "solve worthwhile(B) for costs.fn")
+    assert "replaces" not in words(script + "solve worthwhile(B) for costs.fp")
+
+
+@pytest.mark.parametrize("query", ["best", "breakeven"])
+def test_a_report_says_that_calling_everyone_reaches_those_who_drop_out(query):
+    script = "test F: p1=.8 p2=.06 cost=5; population P=.03; costs fp=200 fn=20000; "
+    assert "reach even those who would drop out" in words(script + f"{query} uptake(60%) then F")

@@ -1,0 +1,35 @@
+"""A rule that the counts chose is not flattered by them."""
+
+import pytest
+
+from tests.support import ask, error, value, words
+
+
+def noise(bands):
+    """Both classes were drawn from one flat distribution."""
+    positives = [16, 15, 26, 25, 24, 18, 17, 11, 25, 23, 3, 4, 5, 6][:bands]
+    negatives = [22, 24, 17, 16, 22, 23, 26, 13, 18, 19, 6, 5, 4, 3][:bands]
+    scale = f"scale G: scores={list(range(bands))} positives={positives} negatives={negatives}; "
+    return scale + "population P=.5; costs fp=1 fn=1; let plan = best G; "
+
+
+@pytest.mark.parametrize("measure", ["saving(plan)", "youden(select(G, 50%))"])
+def test_bands_that_were_picked_from_noise_are_not_shown_to_help(measure):
+    assert value(noise(10) + f"ci({measure})")[0] < 0
+    assert "chose among" in error(noise(14) + f"ci({measure})").message
+
+
+def test_a_report_on_bands_that_were_picked_allows_for_that():
+    assert "cannot settle" in words(noise(10) + "evaluate plan")
+    assert ask(noise(14) + "evaluate plan")["intervals"] == {}
+
+
+def test_best_doubts_a_plan_that_it_picked_from_noise():
+    assert "cannot settle" in words(noise(10) + "best G")
+
+
+def test_a_search_says_when_its_cuts_cannot_set_apart_those_past_a_limit():
+    rows = {"y": [1, 0, 1, 0, 0], "v": [">100", "100", "80", "20", "20"]}
+    script = 'data D: frame=rows outcome="y"; population P=.1; maximize accuracy(D.v {} c) for c'
+    assert "past a limit" in words(script.format(">="), rows=rows)
+    assert "past a limit" not in words(script.format(">"), rows=rows)
