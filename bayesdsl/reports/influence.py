@@ -98,7 +98,6 @@ def influence_report(label: str, value: Number, verdict: Truth, named: Sequence[
     if not inputs:
         hint = "give counts, as in 49 of 89, an interval, as in 89% (81% to 94%), or a range, as in .1 to .2"
         raise BayesError(f"{label} rests on no estimate or range", hint)
-    verdict = verdict if all(isinstance(each, Estimate | Ranged) for each in symbols_in(verdict)) else True
     centres = {each: _centre(each) for each in symbols_in(value, verdict)}  # Some may move the verdict alone.
     effects = _effects(value, verdict, named, centres)
     centre, turning = substitute(value, centres), [each.name for each in effects if each.can_turn]

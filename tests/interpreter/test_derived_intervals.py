@@ -24,6 +24,6 @@ def test_a_rule_that_was_seen_to_find_more_surely_does():
     assert value(tests + "chance(p1(T else U) > p1(T))") > 0.9999
 
 
-@pytest.mark.parametrize("size", ["abs(p1(A) - p1(B))", "(p1(A) - p1(B))^2"])
+@pytest.mark.parametrize("size", ["100 * abs(p1(A) - p1(B))", "(p1(A) - p1(B))^2"])
 def test_the_size_of_a_difference_may_be_0_where_the_difference_may(size):
     assert value(PAIR + f"ci({size})")[0] == 0

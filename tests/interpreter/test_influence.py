@@ -31,3 +31,14 @@ def test_influence_moves_counts_of_the_same_people_together():
     assert added["range"].lower >= 0
     # T alone finds 15 people, and U alone finds none.
     assert not any(each["turns"] for each in ask(tests + "influence p1(T) - p1(U)")["inputs"])
+
+
+def test_one_test_in_two_places_is_judged_by_which_is_ahead():
+    places = "population a: P=.5; population b: P=.5 A.p1=44 of 50; "
+    assert len(ask(PAIR + places + "influence (p1(A) in a) - (p1(A) in b)")["inputs"]) == 2
+    assert "is above 0" in words(PAIR + places + "influence (p1(A) in a) - (p1(A) in b)")
+
+
+def test_influence_names_the_base_rate_that_its_verdict_rests_on():
+    assert "With P = 10%" in words(PAIR + "influence lr_positive(A)")
+    assert "does not depend" not in words(PAIR + "influence lr_positive(A) at P=.5")

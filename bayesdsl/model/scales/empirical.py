@@ -401,6 +401,12 @@ class EmpiricalScale(Scale):
         p1, p2 = (self.counts.above[among][ranks] / self.counts.sizes[among] for among in CLASSES)
         return list(zip(p2.tolist(), p1.tolist(), strict=True))
 
+    @property
+    def is_measured(self) -> Array:
+        """For each score, that it is finite and does not stand in for those past a limit."""
+        points, stand_ins = self.counts.points, [each.stand_in for each in self.column.limits]
+        return cast(Array, np.isfinite(points) & ~np.isin(points, stand_ins))
+
     def distributions(self) -> Distributions:
         """Histograms, as outlines. A band that is open has no width, so bands are drawn side by side."""
         points = self.counts.points
@@ -408,8 +414,7 @@ class EmpiricalScale(Scale):
             ranks = np.arange(len(points) + 1)
             edges = ranks.astype(float)
         else:
-            is_measured = np.isfinite(points) & ~np.isin(points, [each.stand_in for each in self.column.limits])
-            ranks, edges = _bins(points, is_measured)
+            ranks, edges = _bins(points, self.is_measured)
         first, second = (
             np.repeat(-np.diff(self.counts.above[among][ranks]) / self.counts.sizes[among] / np.diff(edges), 2)
             for among in CLASSES

@@ -15,14 +15,15 @@ from bayesdsl.model.statistics.estimates import (
     Draws,
     Estimate,
     Method,
+    as_observed,
     estimates_in,
     known_to_be_a_share,
 )
 from bayesdsl.model.statistics.intervals import hull
 from bayesdsl.model.statistics.rates import Rate
 from bayesdsl.symbolic import arrays
-from bayesdsl.symbolic.formula import Formula, Multivariate, Node, unguarded
-from bayesdsl.symbolic.scalars import Array
+from bayesdsl.symbolic.formula import Formula, Multivariate, Node, substitute, unguarded
+from bayesdsl.symbolic.scalars import ZERO, Array, to_float
 
 _DRAWS, _FEWER_DRAWS = 100_000, 20_000
 _JEFFREYS = 0.5
@@ -87,7 +88,7 @@ def runs_through_infinity(value: Node, level: float) -> bool:
     return any(_may_be_0(divisor, level) for part in value.parts() if (divisor := _divisor_of(part)) is not None)
 
 
-def _is_folded_at_0(value: Formula, level: float) -> bool:
+def _is_folded_at_0(value: Node, level: float) -> bool:
     """No percentile of a size reaches 0, even where the interval of what it is the size of holds 0."""
     match value.op, value.args:
         case ("abs", [Formula() as signed]) | ("^", [Formula() as signed, 2]):
@@ -132,7 +133,9 @@ def interval(value: Formula, observed: float, level: float) -> ConfidenceInterva
     lower, upper, is_defined = _percentiles(value, level, 1.5 * _JEFFREYS if is_small else _JEFFREYS)
     if is_small:
         lower, upper = hull((lower, upper), _percentiles(value, level, _JEFFREYS / len(counts))[:2])
-    lower = 0.0 if _is_folded_at_0(value, level) else lower
+    if folds := {part: ZERO for part in value.parts() if _is_folded_at_0(part, level)}:
+        at_the_fold = to_float(as_observed(substitute(value, folds)))
+        lower, upper = float(np.fmin(lower, at_the_fold)), float(np.fmax(upper, at_the_fold))
     # With an empty cell the observed value lies at an edge that no draw reaches.
     ends = float(np.fmin(lower, observed)), float(np.fmax(upper, observed))
     return ConfidenceInterval(*ends, level, Method.SIMULATION, defined_throughout=is_defined)

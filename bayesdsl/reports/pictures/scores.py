@@ -45,8 +45,8 @@ def distributions(scale: Scale, situation: Situation, logs: Logs | None) -> Char
     checked_area(scale, situation)
     shapes, share = scale.distributions(), situation.prevalence
     title, heights = f"Scores on {scale.name}", "share of the class in each band" if shapes.edges else "density"
-    if isinstance(scale, EmpiricalScale) and scale.column.limits:
-        situation.provenance.note("People whose score is known only as past a limit count, but are not drawn.")
+    if isinstance(scale, EmpiricalScale) and not shapes.edges and not scale.is_measured.all():
+        situation.provenance.note("People whose score is infinite or past a limit count, but are not drawn.")
     weights, cut, is_rare = (1.0, 1.0), None, False
     if isinstance(share, Fraction | float):
         title += f", at P = {percent(share)}"
