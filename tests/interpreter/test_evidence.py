@@ -115,4 +115,13 @@ def test_a_margin_past_any_float_is_refused():
 def test_published_predictive_values_give_back_their_intervals():
     script = "test T: ppv=60% (50% to 70%) npv=95% (90% to 98%) sample_P=.2; population P=.2; "
     assert value(script + "ci(ppv(T))") == pytest.approx([0.5, 0.7], abs=0.005)
-    assert "intervals are rough" in words(script + "evaluate T")
+    assert "any correlation" in words(script + "evaluate T")
+
+
+@pytest.mark.parametrize("measure", ["lr_positive", "p1", "npv", "accuracy", "youden"])
+def test_a_published_ratio_and_rate_give_no_narrower_interval_than_their_counts(measure):
+    query = f"; ci({measure}(T)) at P=.06"
+    counted = value("test T: p1=45 of 50, p2=10 of 100" + query)
+    published = value("test T: lr_positive=9 (5.1 to 16.4) specificity=90% (82.6% to 94.5%)" + query)
+    slack = (counted[1] - counted[0]) / 20
+    assert published[0] < counted[0] + slack and published[1] > counted[1] - slack

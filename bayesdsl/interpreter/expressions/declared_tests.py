@@ -28,9 +28,9 @@ from bayesdsl.syntax.ast import Chain, Field, StatementKind
 _INLINE_FIELDS = [spec.name for spec in FIELDS[StatementKind.TEST] if spec.name not in (*FILE_FIELDS, "id")]
 
 
-_TAKEN_APART = IntervalNote(
-    "Figures from one study are taken as independent, so these intervals are rough. "
-    "The counts, or the sensitivity and specificity with their intervals, give sound ones."
+_OF_UNKNOWN_CORRELATION = IntervalNote(
+    "Intervals allow for any correlation between two figures from one study. "
+    "Its counts, or its sensitivity and specificity, would give narrower ones."
 )
 
 
@@ -166,6 +166,14 @@ def _as_one_table(name: str, fields: Fields, p1: Number, p2: Number) -> tuple[Nu
     return first, second
 
 
+def _tie_together(claims: Sequence[_Claim], fields: Fields) -> None:
+    """A ratio or a predictive value rests on both classes, so it shares people with any other figure of its study."""
+    match [estimates_in(claim.as_given[1]) for claim in claims]:
+        case [[first], [second]] if first is not second:
+            second.partner = first
+            fields.scope.provenance.leave(_OF_UNKNOWN_CORRELATION)
+
+
 def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
     """Any two independent fields settle both rates, and any others must agree with them."""
     claims = list(_claims(name, fields))
@@ -186,8 +194,8 @@ def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
         for rate in (p1, p2):
             checks.require(fields.scope, compare(">=", rate * (1 - rate), ZERO), impossible)
         table = _as_one_table(name, fields, p1, p2) if fields.scope.mode.sampling else None
-        if not table and all(estimates_in(claim.value) for claim in used):
-            fields.scope.provenance.leave(_TAKEN_APART)
+        if not table:
+            _tie_together(used, fields)
         p1, p2 = table or (checks.kept_within(p1, UNIT), checks.kept_within(p2, UNIT))
     if len(claims) > len(used):
         return _in_agreement(name, fields, [*used, *(claim for claim in claims if claim not in used)], p1, p2)

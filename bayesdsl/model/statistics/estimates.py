@@ -99,6 +99,7 @@ class Estimate(Symbol):
     observed: Real
     source: Hashable
     people: frozenset[Hashable] = frozenset()
+    partner: Estimate | None = None  # Another figure from its study, which it depends on in a way that is not known.
     is_estimate = True
     is_from_counts = True
     _serials = count()

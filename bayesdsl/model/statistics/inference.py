@@ -93,11 +93,11 @@ def interval(
     return simulation.interval(value, to_float(as_observed(value)), level)
 
 
-def _simulated(value: Number | Truth) -> Any:
-    from bayesdsl.model.statistics.simulation import simulated
+def _simulated_error(value: Number) -> float:
+    from bayesdsl.model.statistics import simulation
 
     assert isinstance(value, Node)
-    return simulated(value)
+    return simulation.standard_error(value)
 
 
 def _runs_through_infinity(value: Number) -> bool:
@@ -114,7 +114,7 @@ def standard_error(value: Number, area: AreaOfRates | None) -> tuple[float, str]
     elif area:
         error, method = intervals.hanley_mcneil(observed, *area), Method.HANLEY.value
     else:
-        error, method = _error_by_formula(value, estimates) or (float(_simulated(value).std()), "seeded simulation")
+        error, method = _error_by_formula(value, estimates) or (_simulated_error(value), "seeded simulation")
     if not error > tolerances.NO_WIDTH:
         raise BayesError("at this extreme the counts give no honest standard error", "ci gives an interval")
     return error, method

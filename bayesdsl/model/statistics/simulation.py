@@ -27,6 +27,7 @@ from bayesdsl.symbolic.scalars import ZERO, Array, to_float
 
 _DRAWS, _FEWER_DRAWS = 100_000, 20_000
 _JEFFREYS = 0.5
+_HALVES = slice(0, None, 2), slice(1, None, 2)
 
 
 @lru_cache(maxsize=100)
@@ -46,7 +47,15 @@ def _draws(value: Node, prior: float) -> dict[Estimate, Array]:
     for group in sources.values():
         found |= _drawn(tuple(group), alike[group[0].name], _FEWER_DRAWS if is_slow else _DRAWS, prior)
         alike[group[0].name] += 1
-    return found
+    return found | {each: _in_step(own, found[each.partner]) for each, own in found.items() if each.partner in found}
+
+
+def _in_step(own: Array, other: Array) -> Array:
+    """The same draws, ordered so that the even ones rise with the other's and the odd ones fall."""
+    ordered = np.empty_like(own)
+    for half, way in zip(_HALVES, (1, -1), strict=True):
+        ordered[half][other[half].argsort()] = np.sort(own[half])[::way]
+    return ordered
 
 
 def simulated(value: Node) -> Array:
@@ -56,18 +65,25 @@ def simulated(value: Node) -> Array:
 
 
 def _selections(value: Node, draws: Mapping[Estimate, Array]) -> list[Array | slice]:
-    """All the draws, and those in which what must be a share is one.
+    """All the draws; each extreme of an unknown correlation; and those in which what must be a share is one.
 
     A large survey with few positive results rules out most false-alarm rates that a small study allows. Stopping
     those draws at 0 would pile them there, and leave the upper end far too low.
     """
     shares = [arrays.evaluate(part, draws) for part in value.parts() if part.op is known_to_be_a_share]
     is_possible = np.all([(each >= 0) & (each <= 1) for each in shares], axis=0)
-    return [slice(None), is_possible] if shares and is_possible.any() else [slice(None)]
+    extremes = _HALVES if any(each.partner in draws for each in draws) else ()
+    return [slice(None), *extremes, *([is_possible] if shares and is_possible.any() else [])]
+
+
+def standard_error(value: Node) -> float:
+    draws = _draws(value, _JEFFREYS)
+    values = arrays.evaluate(value, draws)
+    return float(np.max([values[each].std() for each in _selections(value, draws)]))
 
 
 def chance(condition: Node) -> float:
-    """The less certain, where some draws are impossible."""
+    """The least certain that any selection of the draws gives."""
     draws = _draws(condition, _JEFFREYS)
     holds = arrays.evaluate(condition, draws) == 1
     # Half a draw is added to each side, since a simulation cannot show that anything is certain.
