@@ -30,6 +30,7 @@ from bayesdsl.symbolic.formula import (
     exchanged,
     fold,
     need_numbers,
+    substitute,
     symbol,
     symbols_in,
 )
@@ -246,9 +247,14 @@ def best_pairs(objective: Number, cuts: Sequence[Cuts], condition: Truth, direct
     shares = search.shares_at(boxes)
     across, up = (indices[ends].T.tolist() for (indices, _), ends in zip(search.axes, boxes, strict=True))
 
+    @cache  # Thousands of pairs may tie, and each cut is in many of them.
+    def with_ranks(axis: int, index: int) -> dict[Node, Any]:
+        given = cuts[axis].exactly(index)
+        return given | {node: substitute(node, given) for node in cuts[axis].ranks}
+
     def exactly(box: int) -> dict[Node, Any]:
         own = {node: each[box] for node, each in shares.items()}
-        return own | cuts[0].exactly(across[box][0]) | cuts[1].exactly(up[box][0])
+        return own | with_ranks(0, across[box][0]) | with_ranks(1, up[box][0])
 
     best, winners = settled(objective, condition, direction, most, exactly)
     tied = boxes[..., winners]
