@@ -108,6 +108,7 @@ class Table(NamedTuple):
     name: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Inline | None]]
+    keys: int = 1  # How many of the first columns it takes to name a row.
 
 
 class LazyRows[Row](Sequence[Row]):

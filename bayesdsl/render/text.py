@@ -92,7 +92,7 @@ def _table(table: Table, inliner: Inliner, terminal: Terminal) -> Iterator[str]:
     sample = table.rows[: limits.ROWS_SAMPLED]
     is_numeric = [place > 0 and any(isinstance(row[place], Amount) for row in sample) for place in range(len(headers))]
     widths = _widths(headers, columns, terminal.width)
-    for part, group in enumerate(_groups(widths, terminal.width)):
+    for part, group in enumerate(_groups(widths, terminal.width, table.keys)):
         layout = [(place, widths[place], is_numeric[place]) for place in group]
         yield from ([""] if part else [])
         yield from (terminal.styled(line, "heading") for line in _row(headers, layout, from_bottom=True))
@@ -124,13 +124,13 @@ def _widths(headers: Sequence[str], columns: Sequence[Sequence[str]], room: int)
     return widths
 
 
-def _groups(widths: Sequence[int], room: int) -> Iterator[list[int]]:
-    """A table that is still too wide is shown in parts, each with the first column."""
-    group = [0]
-    for place in range(1, len(widths)):
-        if len(group) > 1 and sum(widths[at] + 2 for at in group) + widths[place] > room:
+def _groups(widths: Sequence[int], room: int, keys: int) -> Iterator[list[int]]:
+    """A table that is still too wide is shown in parts, each with the columns that name its rows."""
+    group = [*range(keys)]
+    for place in range(keys, len(widths)):
+        if len(group) > keys and sum(widths[at] + 2 for at in group) + widths[place] > room:
             yield group
-            group = [0]
+            group = [*range(keys)]
         group.append(place)
     yield group
 

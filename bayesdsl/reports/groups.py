@@ -75,7 +75,7 @@ def _stacked(answers: Mapping[str, Answer]) -> Table | None:
         cells = dict(zip(table.headers, table.rows[place - starts[at]], strict=True))
         return [label, *map(cells.get, headers)]
 
-    return Table(listing[0][1].name, headers, LazyRows(starts[-1], row))
+    return Table(listing[0][1].name, headers, LazyRows(starts[-1], row), keys=min(2, len(headers)))
 
 
 def _words(label: str, answer: Answer, is_whole: bool) -> Iterator[Block]:

@@ -217,3 +217,10 @@ def test_each_group_compares_every_pair_of_scales():
     scores = {name: [(place * step) % 7 for place in range(16)] for name, step in (("a", 1), ("b", 2), ("c", 3))}
     rows = {"y": [0, 1] * 8, "site": ["n"] * 8 + ["s"] * 8, **scores}
     assert words('data D: frame=rows outcome="y"; compare D.a, D.b, D.c by D.site', rows=rows).count("DeLong's") == 6
+
+
+def test_each_part_of_a_wide_table_names_its_group_and_its_row():
+    rows = {"y": [0, 1] * 8, "site": ["n"] * 8 + ["s"] * 8, "a": [(3 * place) % 7 for place in range(16)]}
+    cuts = ", ".join(f"D.a >= {cut}" for cut in range(1, 7))
+    text = words(f'data D: frame=rows outcome="y"; population P=.2; compare {cuts} by D.site', rows=rows)
+    assert text.count("Measure") > 1
