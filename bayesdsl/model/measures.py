@@ -415,7 +415,9 @@ def as_if_counted(t: Performance, people: int, identity: Hashable) -> Performanc
             cast(Any, Count)(as_typed(cast(Real, rate)) * sizes[among], sizes[among]), (identity, among)
         )
 
-    return t.with_rates(counted(t.p1, POSITIVES), counted(t.p2, NEGATIVES))
+    planned = t.with_rates(counted(t.p1, POSITIVES), counted(t.p2, NEGATIVES))
+    planned.is_planned = True
+    return planned
 
 
 def net_benefit(t: Performance, threshold: Number) -> Number:

@@ -141,6 +141,7 @@ class Performance:
         self.name = test.name
         self.situation = situation
         self.moves_with_base_rate = moves_with_base_rate  # Whether its rates do, as a quota's do.
+        self.is_planned = False  # Then its two rates are counts still to be made, and the rest stays as declared.
         self._leads: dict[int, tuple[Number, Number]] = {}
         gathered = (each for alike in situation.alike for each in _gathered(test, situation, alike))
         self.strata = [Stratum(each, test.within(each.members or each.name).strategy) for each in gathered]
@@ -292,6 +293,12 @@ class Performance:
 
     def per_person(self, amount: Callable[[Purchase], Number]) -> Number:
         """The mean, over everyone, of an amount for each test that a person is given."""
+        for each in purchases_of(self.strategy) if self.is_planned else ():
+            if amount(each) != 0 and any(result.instrument.is_test for result in results_in(each.given)):
+                raise BayesError(
+                    f"a study is planned for two rates, and they do not tell how many are given {each.result.label}",
+                    "try sizes with ci, giving each test the counts that you expect",
+                )
         return total(
             stratum.added_up(each * stratum.share(purchase.given))
             for stratum in self.strata

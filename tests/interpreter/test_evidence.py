@@ -125,3 +125,9 @@ def test_a_published_ratio_and_rate_give_no_narrower_interval_than_their_counts(
     published = value("test T: lr_positive=9 (5.1 to 16.4) specificity=90% (82.6% to 94.5%)" + query)
     slack = (counted[1] - counted[0]) / 20
     assert published[0] < counted[0] + slack and published[1] > counted[1] - slack
+
+
+def test_a_study_is_not_sized_for_a_cost_that_its_two_rates_do_not_settle():
+    script = "test A: p1=.95 p2=.4 cost=20; test B: p1=.99 p2=.01 cost=1500; population P=.05; costs fp=500 fn=3000; "
+    assert "how many are given B" in error(script + "sample_size(saving(A then B), margin=10)").message
+    assert value(script + "sample_size(saving(A and B), margin=10)") > 0

@@ -53,10 +53,11 @@ def _difference(a: AreaFound, b: AreaFound) -> tuple[list[Inline], dict[str, obj
         return [*parts, a.why_no_interval, b.why_no_interval, "A test of that needs counts for both."], facts
     if not estimates_in(difference := a.estimate - b.estimate):
         return parts, facts | {"p_value": 1.0}
-    found = inference.interval(difference)
-    meaning = ", so the data cannot settle which is greater" if found.lower <= 0 <= found.upper else ""
-    parts += phrase("Its 95% interval is {}{}. ", interval_amount(found), meaning)
-    if (p_value := inference.delong_test(difference)) is not None:
+    found, p_value = inference.interval(difference), inference.delong_test(difference)
+    parts += phrase("Its 95% interval is {} ({}). ", interval_amount(found), found.described)
+    if found.lower <= 0 <= found.upper or (p_value or 0) > 0.05:
+        parts.append("The data cannot settle which is greater. ")
+    if p_value is not None:
         design = "paired" if len({each.source for each in estimates_in(difference)}) == 1 else "unpaired"
         parts += phrase("DeLong's test, {}, gives p = {}.", design, Amount(p_value))
     return parts, facts | {"p_value": p_value, "interval": interval_facts(found)}

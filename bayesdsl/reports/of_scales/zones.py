@@ -22,6 +22,11 @@ from bayesdsl.symbolic.scalars import ZERO, is_infinite
 _BELOW: dict[Relation, Relation] = {">=": "<", ">": "<="}
 
 
+def _has_only_a_far_edge(cut: Number, far: Number) -> bool:
+    """As on a scale that runs backwards."""
+    return is_infinite(cut) and not is_infinite(far)
+
+
 class Goal(NamedTuple):
     value: Number
     text: str
@@ -36,6 +41,7 @@ class _Side(NamedTuple):
     def scores(self, scale: Scale, cut: Number, far: Number) -> Strategy:
         relation = scale.natural_relation if self.is_high else _BELOW[scale.natural_relation]
         parts = [scale.cut(relation, cut), *([] if is_infinite(far) else [negation(scale.cut(relation, far))])]
+        parts = parts[-1:] if _has_only_a_far_edge(cut, far) else parts
         return vote(parts, len(parts), len(parts))
 
     def margin(self, scores: Strategy, situation: Situation) -> Number:
@@ -69,7 +75,8 @@ def _widest(scale: Scale, side: _Side, situation: Situation) -> _Zone | None:
     ):
         return None
     cut = found[0].best
-    edge = Performance(Test("", CALL_POSITIVE), situation).with_rates(*scale.likelihoods_beside(cut, side.is_high))
+    inside = (far, not side.is_high) if _has_only_a_far_edge(cut, far) else (cut, side.is_high)
+    edge = Performance(Test("", CALL_POSITIVE), situation).with_rates(*scale.likelihoods_beside(*inside))
     return _Zone(cut, far, side.scores(scale, cut, far), amount(measures.ppv(edge), SHARE))
 
 

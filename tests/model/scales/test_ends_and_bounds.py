@@ -73,3 +73,16 @@ def test_a_quota_at_no_base_rate_is_not_written_out_in_pieces():
 def test_a_zone_with_a_target_of_1_is_doubted_too():
     scale = "scale F: scores=[1, 2, 3] positives=[0, 2, 3] negatives=[3, 2, 0]; population P=.2; "
     assert "cannot settle whether that reaches ppv=1" in words(scale + "zones F: ppv=1")
+
+
+def test_a_zone_on_a_scale_that_runs_backwards_has_its_edge():
+    scale = "scale L: positives=normal(70, 15) negatives=normal(100, 15); population P=.2; "
+    assert "Rule out with L >= 85; at its edge the chance of being positive is ≈20%" in words(
+        scale + "zones L: npv=.95"
+    )
+
+
+def test_areas_are_not_settled_while_delongs_test_is_unsure():
+    first = "scale G: scores=[1, 2, 3, 4] positives=[5, 15, 30, 50] negatives=[200, 60, 30, 10]; "
+    second = "scale R: scores=[1, 2, 3] positives=[5, 15, 30] negatives=[60, 30, 10]; "
+    assert "cannot settle" in words(first + second + "compare G, R")
