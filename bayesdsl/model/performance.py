@@ -293,10 +293,10 @@ class Performance:
 
     def per_person(self, amount: Callable[[Purchase], Number]) -> Number:
         """The mean, over everyone, of an amount for each test that a person is given."""
-        for each in purchases_of(self.strategy) if self.is_planned else ():
-            if amount(each) != 0 and any(result.instrument.is_test for result in results_in(each.given)):
+        for later in purchases_of(self.strategy) if self.is_planned else ():
+            if amount(later) != 0 and any(result.instrument.is_test for result in results_in(later.given)):
                 raise BayesError(
-                    f"a study is planned for two rates, and they do not tell how many are given {each.result.label}",
+                    f"a study is planned for two rates, and they do not tell how many are given {later.result.label}",
                     "try sizes with ci, giving each test the counts that you expect",
                 )
         return total(
