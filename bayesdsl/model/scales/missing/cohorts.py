@@ -9,7 +9,7 @@ from bayesdsl.errors import BayesError
 from bayesdsl.model.provenance import Traces
 from bayesdsl.model.samples.columns import Column, Sample
 from bayesdsl.model.scales.missing.gaps import Entry, gaps_after, pattern_in_words
-from bayesdsl.model.scales.missing.selection_bias import Selected, differ_much
+from bayesdsl.model.scales.missing.selection_bias import Selected, differ_much, gaps_warning
 
 
 def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
@@ -52,6 +52,7 @@ def shared_cohorts(traces: Traces) -> dict[Sample, Sample]:
             if entry.column.name != later.name:
                 stages.setdefault((sample.root, entry.column.name, later.name), []).append((entry, later))
         cohorts[sample.whole] = sample.having(with_gaps)
+        cohorts[sample.whole].notes += filter(None, map(gaps_warning, with_gaps))  # Among them, no gap is left to see.
     for pairs in stages.values():
         _check_not_a_later_stage(pairs)
     return cohorts

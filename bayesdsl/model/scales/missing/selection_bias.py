@@ -101,6 +101,15 @@ def changes_in_uptake(later: Column, earlier: Sequence[Column]) -> dict[Column, 
     return later.changes_in_uptake[key]
 
 
+def stretches_of_uptake(later: Column, earlier: Sequence[Column]) -> Array:
+    """Strata, by class and by each stretch of the earlier scores, for a plan whose cuts are not yet known."""
+    strata = np.repeat(CLASSES, later.sample.lengths)
+    for column, changes in changes_in_uptake(later, earlier).items():
+        stretches = np.searchsorted(changes, np.hstack(column.scores), "right")
+        strata = np.unique(strata * (len(changes) + 1) + stretches, return_inverse=True)[1]
+    return np.where(np.hstack(earlier[0].present), strata, -1)
+
+
 def _column_behind_gaps(later: Column, strata: Array, known: Collection[str]) -> str:
     """The file's other columns are read only where so many lack it that it could matter."""
     own = Selected.of(later, later).at(strata >= 0)

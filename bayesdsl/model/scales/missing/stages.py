@@ -39,7 +39,7 @@ from bayesdsl.model.scales.missing.gaps import (
     rows_matching,
     was_given_after,
 )
-from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning
+from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning, stretches_of_uptake
 from bayesdsl.model.statistics.rates import Membership, sample_share, shares_of_groups
 from bayesdsl.symbolic.formula import Number, compare, divide, maximum, minimum, pick, product, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Real, Undefined
@@ -211,8 +211,9 @@ class _Stages:
             reached = np.split(strata >= 0, self.sample.lengths[:1])
             reaching = self.sample.people(reached)
             lacking = self.sample.people([reached[among] & ~column.present[among] for among in CLASSES])
-            if lacking and not self.moving:
+            if lacking:
                 known = sorted(name for each in self.order for name in each.measurement.names)
+                strata = stretches_of_uptake(column, self.order[: self.order.index(column)]) if self.moving else strata
                 notes.append(gaps_warning(column, strata, known))
             if self.moving and any(each.any() for each in self._unreached[column]):
                 notes.append(

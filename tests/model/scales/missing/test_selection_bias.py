@@ -94,3 +94,28 @@ def test_a_score_that_only_goes_with_the_deciding_one_is_not_divided():
 def test_a_group_with_no_answer_names_the_column_that_it_lacks():
     rows = table((1, "u", 2, 2), (0, "u", 1, 1), (1, "v", 2, None), (0, "v", 1, None), names="y site a b")
     assert "has a value for b" in words('data G: frame=rows outcome="y"; [auc(G.a), auc(G.b)] by G.site', rows=rows)
+
+
+def given_after(deciding):
+    """Only those who are high on the deciding score have m. If that is a, then z goes with a and not with the gaps."""
+    draw, rows = random.Random(1), {name: [] for name in "yazm"}
+    for _ in range(1500):
+        y = int(draw.random() < 0.3)
+        a, m = (round(draw.gauss(shift * y, 1), 2) for shift in (1.1, 1.5))
+        person = {"y": y, "a": a, "z": round((a if deciding == "a" else m) + draw.gauss(0, 0.4), 2)}
+        for name, each in (person | {"m": m if person[deciding] >= 0.5 else None}).items():
+            rows[name].append(each)
+    return rows
+
+
+SEARCH = "minimize expected_cost(F.a >= u then F.m >= v) for u, v"
+WITH_COSTS = 'data F: frame=rows outcome="y"; population P=.1; costs fp=1 fn=10; '
+
+
+@pytest.mark.parametrize("query", ["compare F.a, F.m", "compare F.a >= .6, F.m >= .8", SEARCH])
+def test_a_column_that_a_third_one_selected_is_warned_of_in_any_query(query):
+    assert "depends on z" in words(WITH_COSTS + query, rows=given_after("z"))
+
+
+def test_a_search_is_not_warned_of_a_column_that_only_goes_with_its_first_stage():
+    assert "may be biased" not in words(WITH_COSTS + SEARCH, rows=given_after("a"))
