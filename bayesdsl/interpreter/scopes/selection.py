@@ -11,7 +11,7 @@ from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.scopes.scope import Deferred, Mode, RowsKept, Scope, check_rows_read
 from bayesdsl.interpreter.scopes.values import SCALE, TEST, Failed, Items, Kind, Value, heading_of, where_possible
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.provenance import Note, Provenance
+from bayesdsl.model.provenance import Note, Provenance, Traces
 from bayesdsl.model.samples.columns import Sample, left_out
 from bayesdsl.model.samples.parts import Grouping, Selection
 from bayesdsl.model.scales import groupings
@@ -127,6 +127,7 @@ def for_each_group[Found](
     groups, rest = _groups(scope, overrides.by), overrides._replace(among=(), by=())
     others = {part: span for part, span in parts.items() if part.root is not groups[0][1].sample.root}
     notes: dict[Note, list[str]] = {}
+    advice = Traces()  # It follows the notes that it is about.
 
     def in_group(group: tuple[str, Selection]) -> Found:
         scope.stack.calls = 0  # Each group has the whole allowance.
@@ -137,11 +138,12 @@ def for_each_group[Found](
             if isinstance(trace, Note) and not isinstance(trace, Advice):
                 notes.setdefault(trace, []).append(group[0])
             else:
-                scope.provenance.leave(trace)
+                (advice.add if isinstance(trace, Advice) else scope.provenance.leave)(trace)
         return found
 
     results = where_possible(in_group, progress.tracked(groups, "working out the groups"))
     _note_by_group(notes, sum(not isinstance(each, Failed) for each in results), scope.provenance)
+    scope.provenance.traces.update(advice)
     return [label for label, _ in groups], results
 
 
