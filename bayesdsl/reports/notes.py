@@ -73,7 +73,7 @@ def _without_fractions(block: Block) -> Block:
 def note_domains(provenance: Provenance, *values: object, apart_from: Symbol | None = None) -> None:
     """Say what values the unknowns and ranges were allowed."""
     by_domain: dict[str, list[str]] = {}
-    for symbol in (each for each in symbols_in(*values) if each is not apart_from):
+    for symbol in (each for each in symbols_in(*values) if each is not apart_from and not each.is_estimate):
         lower, upper = map(written, symbol.domain)
         if symbol.reaches_ends and not symbol.complement:  # The note on the population gives a range of P.
             by_domain.setdefault(f"anywhere from {lower} to {upper}", []).append(symbol.name)

@@ -27,3 +27,14 @@ def test_a_rule_that_was_seen_to_find_more_surely_does():
 @pytest.mark.parametrize("size", ["100 * abs(p1(A) - p1(B))", "(p1(A) - p1(B))^2"])
 def test_the_size_of_a_difference_may_be_0_where_the_difference_may(size):
     assert value(PAIR + f"ci({size})")[0] == 0
+
+
+def test_a_solved_cost_has_the_interval_of_its_formula():
+    script = "test A: p1=45 of 50 p2=20 of 200; test B: p1=30 of 50 p2=4 of 200; population P=.1; costs fp=1 fn=10; "
+    solved = value(script + "let c = solve expected_cost(A) == expected_cost(B) for costs.fn; ci(c)")
+    assert solved == pytest.approx(value(script + "ci(9 * (A.p2 - B.p2) / (A.p1 - B.p1))"), rel=0.02)
+
+
+def test_shares_may_be_counts_of_one_whole():
+    script = "population a: P=0; population b: P=1; population mix=[a, b] shares=[200 of 300, 100 of 300]; "
+    assert value(script + "ci(P)") == pytest.approx([0.2824, 0.3885], abs=1e-4)  # Wilson's, for 100 of 300.

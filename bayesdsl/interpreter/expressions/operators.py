@@ -23,6 +23,7 @@ from bayesdsl.interpreter.scopes.values import (
     whole_number,
 )
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE
+from bayesdsl.model.plans.instruments import uptake_of
 from bayesdsl.model.plans.strategies import (
     Check,
     Strategy,
@@ -31,6 +32,7 @@ from bayesdsl.model.plans.strategies import (
     called_positive,
     check_distinct,
     negation,
+    purchases_of,
     vote,
 )
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE
@@ -169,6 +171,11 @@ def _logic(node: Chain, values: Values, scope: Scope) -> Value:
 def _plan(node: Chain, values: Values, scope: Scope) -> Test:
     steps = _strategies(node, values)
     if node.operators == ("then", "else"):
+        if uptake_of(steps[0]) and purchases_of(steps[2]):
+            first, yes, no = map(text_of, node.operands)
+            scope.provenance.note(
+                f"Those who drop out get {no}. To give it to those who go on, write {first} then ({yes} else {no})."
+            )
         return Test(text_of(node), branch(*steps))
 
     def before(rest: Strategy, step: Strategy) -> Strategy:

@@ -17,10 +17,12 @@ from bayesdsl.interpreter.scopes.values import Items, Value
 from bayesdsl.model.decisions.optimal_plans import Planner, test_of
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.provenance import Chosen, Counted, CountedOn, people_counted
+from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.reports.subject import AS_ASKED
 from bayesdsl.solver.results import Interval, Optimum
 from bayesdsl.symbolic.formula import (
     UNIT,
+    Condition,
     Domain,
     Number,
     Ranged,
@@ -94,6 +96,12 @@ def _best_plan(question: Question, used_in: Scope) -> Test:
     return test_of(planner.cheapest(), offers_in(question, there).seen(AS_ASKED)[0])
 
 
+def _needs_a_tie(when: Truth) -> bool:
+    if isinstance(when, Condition) and when.op in ("and", "or"):
+        return (any if when.op == "and" else all)(map(_needs_a_tie, when.args))
+    return isinstance(when, Condition) and when.op == "=="
+
+
 def _solved(question: Question) -> Value:
     """A choice among cuts or listed values is made on the counts as observed. Anything else moves with them."""
     problem = Problem(question, _as_observed(question.root))
@@ -103,7 +111,13 @@ def _solved(question: Question) -> Value:
     elif question.root.mode.sampling:
         problem = Problem(question)
     if question.query.kind is StatementKind.SOLVE:
-        return _in_cases([(when, partial(_only_solution, problem, each)) for when, each in problem.solution().in_full])
+        # Estimates that were seen to differ are never exactly equal, so a case that needs them to be is dropped.
+        cases = [
+            (when, each)
+            for when, each in problem.solution().in_full
+            if each[0].is_one_point or as_observed(when) is not False or not _needs_a_tie(when)
+        ]
+        return _in_cases([(when, partial(_only_solution, problem, each)) for when, each in cases])
     optima = problem.optima()
     if question.query.kind in _PLACES:
         return _in_cases([(each.when, partial(_only_place, problem, each)) for each in optima])

@@ -9,7 +9,7 @@ from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.values import NUMBER
 from bayesdsl.model.provenance import Constraint, Counted, Input
 from bayesdsl.model.statistics.estimates import Estimate, as_observed, estimates_in
-from bayesdsl.model.statistics.rates import count_behind
+from bayesdsl.model.statistics.rates import count_behind, shares_of_one_count
 from bayesdsl.model.subgroups import Unlike, in_each
 from bayesdsl.solver import counterexample, example
 from bayesdsl.source import Span
@@ -110,7 +110,11 @@ def shares_of_a_whole(scope: Scope, values: Sequence[Number], noun: str, span: S
             lambda: BayesError(f"the {noun}s add up to {written(whole)}, not 1", hint, span),
         )
         if estimates_in(whole):
-            raise BayesError(f"{noun}s that are separate counts need not add up to 1", hint, span)
+            counts = list(filter(None, map(count_behind, shares)))
+            if len(counts) < len(shares) or len({each.size for each in counts}) > 1:
+                hint = "count them all in one total, as in 200 of 300, 100 of 300; or name one w, and write w, 1 - w"
+                raise BayesError(f"{noun}s that are separate estimates need not add up to 1", hint, span)
+            return list(shares_of_one_count([each.hits for each in counts], tuple(estimates_in(whole))))
     return shares
 
 

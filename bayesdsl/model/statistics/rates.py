@@ -126,6 +126,16 @@ def shares_of_groups(
     yield left
 
 
+def shares_of_one_count(people: Sequence[int], identity: Hashable) -> Iterator[Number]:
+    """The same, for groups of people of whom nothing else is known."""
+    left: Number = ONE
+    for place, hits in enumerate(people[:-1]):
+        rate = Rate.counted(Count(hits, sum(people[place:])), (identity, place))
+        yield left * rate
+        left *= 1 - rate
+    yield left
+
+
 def count_behind(rate: Number) -> Count | None:
     """The count, if the rate is one count or its complement."""
     match estimates_in(rate):

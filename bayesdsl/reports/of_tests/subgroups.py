@@ -30,7 +30,7 @@ def _with_doubt(subject: TestSubject, name: str, words: str) -> str:
     if subject.use.subgroup_count > limits.PLACES_NAMED:
         return f"{words}, on the counts"
     own = subject.part(lambda whole: whole.by_stratum()[[x.subgroup.name for x in whole.strata].index(name)])
-    return f"{words}, but the counts cannot settle that" if own.doubt(own.yardstick.margins) else words
+    return f"{words}, but the counts may not settle that" if own.doubt(own.yardstick.margins) else words
 
 
 def subgroup_rows(subject: TestSubject) -> tuple[list[Block], dict[str, object]]:

@@ -118,3 +118,9 @@ def test_an_answer_says_when_a_subgroups_own_setting_is_replaced():
 def test_a_report_says_that_calling_everyone_reaches_those_who_drop_out(query):
     script = "test F: p1=.8 p2=.06 cost=5; population P=.03; costs fp=200 fn=20000; "
     assert "reach even those who would drop out" in words(script + f"{query} uptake(60%) then F")
+
+
+def test_an_answer_says_when_drop_outs_are_given_a_test():
+    tests = "test T: p1=.9 p2=.1; test U: p1=.8 p2=.05; "
+    assert "Those who drop out get U" in words(tests + "p1(uptake(60%) then T else U)")
+    assert "drop out get" not in words(tests + "p1(uptake(60%) then (T else U))")
