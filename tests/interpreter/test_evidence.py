@@ -131,3 +131,19 @@ def test_a_study_is_not_sized_for_a_cost_that_its_two_rates_do_not_settle():
     script = "test A: p1=.95 p2=.4 cost=20; test B: p1=.99 p2=.01 cost=1500; population P=.05; costs fp=500 fn=3000; "
     assert "how many are given B" in error(script + "sample_size(saving(A then B), margin=10)").message
     assert value(script + "sample_size(saving(A and B), margin=10)") > 0
+
+
+@pytest.mark.parametrize(
+    ("figures", "measure", "ends"),
+    [
+        ("lr_positive=12 (3.08 to 46.7) lr_negative=0.861 (0.716 to 1.035)", "lr_positive", [3.08, 46.7]),
+        ("lr_positive=1.2 (0.95 to 1.5) lr_negative=0.1 (0.03 to 0.35)", "lr_negative", [0.03, 0.35]),
+        ("ppv=60% (36% to 80%) npv=91.5% (88.6% to 93.7%) sample_P=10%", "ppv", [0.36, 0.8]),
+    ],
+)
+def test_a_published_figure_keeps_its_interval_when_the_other_may_say_nothing(figures, measure, ends):
+    assert value(f"test T: {figures}; ci({measure}(T)) at P=.1") == pytest.approx(ends, rel=0.03)
+
+
+def test_two_ratios_that_may_both_say_nothing_do_not_settle_that_a_test_is_valid():
+    assert value("test T: lr_positive=1.3 (.8 to 2.1) lr_negative=.8 (.55 to 1.16); ci(youden(T))")[0] < 0

@@ -20,11 +20,12 @@ from bayesdsl.model.provenance import Counted, Input, IntervalNote
 from bayesdsl.model.statistics.estimates import as_observed, estimates_in
 from bayesdsl.model.statistics.rates import Count, Rate, count_behind, sample_share
 from bayesdsl.model.vocabulary import Declaration
-from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Number, absolute, compare, divide
+from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Number, absolute, compare, divide, pick
 from bayesdsl.symbolic.rounding import percent
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Undefined
 from bayesdsl.syntax.ast import Chain, Field, StatementKind
 
+_HAIR = Fraction(1, 10**11)
 _INLINE_FIELDS = [spec.name for spec in FIELDS[StatementKind.TEST] if spec.name not in (*FILE_FIELDS, "id")]
 
 
@@ -228,9 +229,21 @@ def _in_agreement(
     return checks.kept_within(p1 + (fitting[0] - first), UNIT), checks.kept_within(p2 + (fitting[1] - second), UNIT)
 
 
+def _on_opposite_sides(a: Number, b: Number) -> tuple[Number, Number]:
+    """No test has both its ratios on one side of 1. In such a draw the nearer goes just across, and the other stays."""
+    a_is_nearer = compare("<", absolute(a - 1) * (b + 1), absolute(b - 1) * (a + 1))
+    is_possible = compare("<", (a - 1) * (b - 1), ZERO)
+    if as_observed(is_possible) is not True:
+        return a, b
+    across_a, across_b = (1 - _HAIR * divide(other - 1, other + 1) for other in (b, a))
+    return pick(is_possible, a, pick(a_is_nearer, across_a, a)), pick(is_possible, b, pick(a_is_nearer, b, across_b))
+
+
 def _solved(known: dict[str, Number]) -> tuple[Number | None, Number | None]:
     p1, p2, positive, negative = map(known.get, ("p1", "p2", "lr_positive", "lr_negative"))
     if positive is not None and negative is not None:
+        if estimates_in(positive, negative) and positive != INF:
+            positive, negative = _on_opposite_sides(positive, negative)
         p2 = divide(1 - negative, positive - negative)
         return 1 - negative if positive == INF else positive * p2, p2
     if positive is not None:

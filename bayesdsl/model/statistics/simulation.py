@@ -1,5 +1,6 @@
 """Monte Carlo propagation: a formula worked out on seeded draws of the true values behind its estimates."""
 
+import math
 import zlib
 from collections import Counter
 from collections.abc import Hashable, Mapping
@@ -141,6 +142,12 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
     return lower, upper, len(defined) == len(values)
 
 
+def _rounded(end: float, observed: float) -> float:
+    """Far past what the draws can tell, so that an end that stops a hair from a bound is at it."""
+    reach = abs(end - observed)
+    return round(end, 7 - math.floor(math.log10(min(reach, 1)))) if reach > 0 else end
+
+
 def interval(value: Formula, observed: float, level: float) -> ConfidenceInterval:
     counts = [each.count for each in estimates_in(value) if isinstance(each, Rate)]
     # A small count needs a little more prior than Jeffreys's, or a perfect record flatters the test. But the priors
@@ -153,5 +160,5 @@ def interval(value: Formula, observed: float, level: float) -> ConfidenceInterva
         at_the_fold = to_float(as_observed(substitute(value, folds)))
         lower, upper = float(np.fmin(lower, at_the_fold)), float(np.fmax(upper, at_the_fold))
     # With an empty cell the observed value lies at an edge that no draw reaches.
-    ends = float(np.fmin(lower, observed)), float(np.fmax(upper, observed))
+    ends = (_rounded(float(end), observed) for end in (np.fmin(lower, observed), np.fmax(upper, observed)))
     return ConfidenceInterval(*ends, level, Method.SIMULATION, defined_throughout=is_defined)
