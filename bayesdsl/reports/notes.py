@@ -80,4 +80,6 @@ def note_domains(provenance: Provenance, *values: object, apart_from: Symbol | N
         elif not symbol.reaches_ends and not all(map(is_infinite, symbol.domain)):
             by_domain.setdefault(f"strictly between {lower} and {upper}", []).append(symbol.name)
     for where, names in by_domain.items():
+        if len(set(names)) < len(names):
+            provenance.note("A range that is written twice is two quantities. To make it one, name it with let.")
         provenance.note(f"{listed(names)} {'is' if len(names) == 1 else 'are'} taken to lie {where}.")

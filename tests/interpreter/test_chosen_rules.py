@@ -33,3 +33,18 @@ def test_a_search_says_when_its_cuts_cannot_set_apart_those_past_a_limit():
     script = 'data D: frame=rows outcome="y"; population P=.1; maximize accuracy(D.v {} c) for c'
     assert "past a limit" in words(script.format(">="), rows=rows)
     assert "past a limit" not in words(script.format(">"), rows=rows)
+
+
+def test_the_highest_cut_that_meets_a_target_on_some_rows_is_one_cut_for_every_group():
+    rows = {"y": [1, 1, 0, 0] * 2, "part": ["train"] * 4 + ["test"] * 4, "site": list("abababab")}
+    rows |= {"x": [20, 10, 5, 5] * 2, "n": [45, 5, 50, 50] * 2}
+    script = """data D: frame=rows outcome="y" count="n"
+    let cut = maximize c where p1(D.x >= c) >= .9 among D.part == "train"
+    p1(D.x >= cut) among D.part == "test" by D.site"""
+    assert list(value(script, rows=rows)) == [1, 0]
+
+
+def test_a_cut_on_curves_that_are_fitted_to_each_group_is_said_to_be_chosen_afresh():
+    rows = {"y": [1, 1, 0, 0] * 2, "site": list("aaaabbbb"), "x": [3, 5, 1, 3, 6, 8, 3, 5]}
+    script = 'data D: frame=rows outcome="y"; let cut = argmax youden(fit_normal(D.x) >= c) for c; '
+    assert "afresh" in words(script + "p1(D.x >= cut) by D.site", rows=rows)

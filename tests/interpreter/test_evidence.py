@@ -147,3 +147,10 @@ def test_a_published_figure_keeps_its_interval_when_the_other_may_say_nothing(fi
 
 def test_two_ratios_that_may_both_say_nothing_do_not_settle_that_a_test_is_valid():
     assert value("test T: lr_positive=1.3 (.8 to 2.1) lr_negative=.8 (.55 to 1.16); ci(youden(T))")[0] < 0
+
+
+@pytest.mark.parametrize("bare", ["specificity=88%", "sensitivity=92% specificity=88%"])
+def test_a_bare_figure_does_not_take_the_place_of_one_with_an_interval(bare):
+    script = f"test Y: {bare} lr_positive=7.7 (5.0 to 11.8) lr_negative=0.09 (0.04 to 0.2); population P=.1; "
+    assert value(script + "ci(lr_positive(Y))") == pytest.approx([5, 11.8], rel=0.02)
+    assert "cannot settle" in words(script + "evaluate Y")

@@ -191,4 +191,7 @@ def test_a_histogram_of_evenly_spread_scores_is_flat(scores):
 @pytest.mark.parametrize("score", ["inf", ">9"])
 def test_a_histogram_says_whom_it_leaves_out(score):
     rows = {"y": [1, 1, 0, 0], "x": [score, "3", "2", "1"]}
-    assert any("not drawn" in x for x in ask('data D: frame=rows outcome="y"; plot D.x', rows=rows).to_json()["notes"])
+    assert (
+        ask('data D: frame=rows outcome="y"; plot D.x', rows=rows).to_json()["series"][0]["label"]
+        == "positives (50% not drawn)"
+    )

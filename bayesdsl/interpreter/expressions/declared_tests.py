@@ -1,6 +1,7 @@
 """From the fields of `test` to its two rates."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
@@ -175,9 +176,20 @@ def _tie_together(claims: Sequence[_Claim], fields: Fields) -> None:
             fields.scope.provenance.leave(_OF_UNKNOWN_CORRELATION)
 
 
+def _estimates_first(claims: list[_Claim], name: str, fields: Fields) -> list[_Claim]:
+    """A bare figure is taken as exact, so it must not take the place of one that says how uncertain it is."""
+    if len(claims) <= 2:
+        return claims
+    counting = copy(fields)
+    counting.scope = fields.scope.counting
+    with fields.scope.provenance.apart():
+        bare = {claim.field.span for claim in _claims(name, counting) if not estimates_in(claim.value)}
+    return sorted(claims, key=lambda claim: claim.field.span in bare)
+
+
 def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
     """Any two independent fields settle both rates, and any others must agree with them."""
-    claims = list(_claims(name, fields))
+    claims = _estimates_first(list(_claims(name, fields)), name, fields)
     used = [claim for claim in claims if claim is next(first for first in claims if first.about == claim.about)][:2]
     p1, p2 = _solved({claim.about: claim.value for claim in used})
     sources = listed(claim.field.span.text for claim in used)

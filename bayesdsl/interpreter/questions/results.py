@@ -36,10 +36,16 @@ from bayesdsl.symbolic.formula import (
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Real, Undefined, is_infinite
 from bayesdsl.symbolic.steps.functions import Rank
-from bayesdsl.syntax.ast import Statement, StatementKind
+from bayesdsl.syntax.ast import Statement, StatementKind, text_of
 
 _PLACES = (StatementKind.ARGMAX, StatementKind.ARGMIN)
 _CHOICES = (*_PLACES, StatementKind.BEST, StatementKind.SOLVE)
+
+
+def _is_a_choice(query: Statement) -> bool:
+    """`maximize c where ...` gives a place too."""
+    variables = {text_of(each.target) for each in query.variables} or {each.name for each in query.names}
+    return query.kind in _CHOICES or not variables.isdisjoint(map(text_of, query.subjects))
 
 
 def value_of_query(query: Statement, scope: Scope) -> Value:
@@ -47,7 +53,7 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
     if query.overrides.among and scope.mode.rows:
         from bayesdsl.interpreter.scopes.selection import pinned
 
-        scope = pinned(scope, query.overrides.among, query.kind in _CHOICES)
+        scope = pinned(scope, query.overrides.among, _is_a_choice(query))
     if query.overrides.by:
         from bayesdsl.interpreter.scopes.selection import grouped
 
@@ -55,7 +61,8 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
     with scope.provenance.watched() as traces:
         value = _value(query, scope, outer)
     parts = [*(each.sample for each in scope.mode.rows if each.groups), *scope.cohorts]
-    if traces.of(Chosen) and any(RowsRead(each) in traces for each in parts):
+    is_read = any(each.part is part or each.part.is_within(part) for each in traces.of(RowsRead) for part in parts)
+    if is_read and (traces.of(Chosen) or query.kind in _PLACES):
         scope.provenance.note("A cut or plan in this is chosen afresh on just these rows.")
         scope.provenance.leave(Advice("To keep one for them all, ask for it, and then write it out."))
     return value
@@ -70,7 +77,7 @@ def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
         is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
         is_only_a_choice = isinstance(trace, CountedOn) and query.kind in (*_PLACES, StatementKind.BEST)
-        if isinstance(trace, RowsKept) and query.kind in _CHOICES:
+        if isinstance(trace, RowsKept) and _is_a_choice(query):
             scope.provenance.note(f"A choice in this was made among {trace.who}.")
         elif not (is_its_variable or is_only_a_choice or isinstance(trace, Measured)):
             scope.provenance.leave(trace)

@@ -421,8 +421,12 @@ class EmpiricalScale(Scale):
         )
         across = np.repeat(edges, 2).tolist()
         outlines = [list(zip(across, [0, *heights, 0], strict=True)) for heights in (first, second)]
+        drawn = [self.counts.above[among][ranks[0]] - self.counts.above[among][ranks[-1]] for among in CLASSES]
         return Distributions(
-            outlines[0], outlines[1], list(map(self._cut_before, ranks.tolist())) if self.column.edge else ()
+            outlines[0],
+            outlines[1],
+            list(map(self._cut_before, ranks.tolist())) if self.column.edge else (),
+            [float(1 - each / size) for each, size in zip(drawn, self.counts.sizes, strict=True)],
         )
 
     def fitted(self, name: str, situation: Situation) -> Scale:

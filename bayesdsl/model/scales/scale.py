@@ -32,6 +32,7 @@ class Distributions(NamedTuple):
     positives: Points
     negatives: Points
     edges: Sequence[Number] = ()
+    not_drawn: Sequence[float] = ()  # The share of each class.
 
 
 class Scale:

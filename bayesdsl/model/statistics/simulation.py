@@ -160,5 +160,5 @@ def interval(value: Formula, observed: float, level: float) -> ConfidenceInterva
         at_the_fold = to_float(as_observed(substitute(value, folds)))
         lower, upper = float(np.fmin(lower, at_the_fold)), float(np.fmax(upper, at_the_fold))
     # With an empty cell the observed value lies at an edge that no draw reaches.
-    ends = (_rounded(float(end), observed) for end in (np.fmin(lower, observed), np.fmax(upper, observed)))
-    return ConfidenceInterval(*ends, level, Method.SIMULATION, defined_throughout=is_defined)
+    lower, upper = (_rounded(float(end), observed) for end in (np.fmin(lower, observed), np.fmax(upper, observed)))
+    return ConfidenceInterval(lower, upper, level, Method.SIMULATION, defined_throughout=is_defined)

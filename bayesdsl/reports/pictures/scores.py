@@ -25,9 +25,11 @@ def _place_of(cut: Number, scale: Scale, shapes: Distributions) -> float:
     if shapes.edges:
         return list(shapes.edges).index(cut)
     at = as_float(cut)
-    if isinstance(scale, EmpiricalScale) and len(lower := scale.counts.points[scale.counts.points < at]):
-        return float(at + lower[-1]) / 2
-    return at
+    if not isinstance(scale, EmpiricalScale):
+        return at
+    drawn = scale.counts.points[scale.is_measured]
+    lower = drawn[drawn < at]
+    return float(at + lower[-1]) / 2 if 0 < len(lower) < len(drawn) else shapes.positives[-1 if len(lower) else 0][0]
 
 
 def _best_cut(scale: Scale, shapes: Distributions, situation: Situation) -> tuple[str, float] | None:
@@ -45,7 +47,9 @@ def distributions(scale: Scale, situation: Situation, logs: Logs | None) -> Char
     checked_area(scale, situation)
     shapes, share = scale.distributions(), situation.prevalence
     title, heights = f"Scores on {scale.name}", "share of the class in each band" if shapes.edges else "density"
-    if isinstance(scale, EmpiricalScale) and not shapes.edges and not scale.is_measured.all():
+    names = ["positives", "negatives"]
+    if any(shapes.not_drawn):
+        names = [f"{x} ({percent(y)} not drawn)" if y else x for x, y in zip(names, shapes.not_drawn, strict=True)]
         situation.provenance.note("People whose score is infinite or past a limit count, but are not drawn.")
     weights, cut, is_rare = (1.0, 1.0), None, False
     if isinstance(share, Fraction | float):
@@ -60,7 +64,7 @@ def distributions(scale: Scale, situation: Situation, logs: Logs | None) -> Char
     first = 0 if not levels else -len(levels) if scale.is_reversed else 1
     series = [
         Series(label, [(x - first, y * weight) for x, y in points])
-        for label, points, weight in zip(("positives", "negatives"), shapes[:2], weights, strict=True)
+        for label, points, weight in zip(names, shapes[:2], weights, strict=True)
     ]
     peaks = [peak for each in series if (peak := max(y for _, y in each.points))]
     marks = [upright(cut[0], [cut[1] - first], 0, max(peaks), Mark.REFERENCE)] if cut else []
