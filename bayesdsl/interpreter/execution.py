@@ -52,6 +52,7 @@ class Execution(Question):
         self.runner = runner
         self.statement = statement
         self.environment = runner.environment
+        self.pictures: dict[Path, bytes] = {}  # They are written only once the statement has passed every check.
         self.root.stack.lone_answers.update(lone_answers(statement))
 
     def for_each_group[Found](self, work: Callable[[Execution], Found]) -> tuple[list[str], list[Found | Failed]]:

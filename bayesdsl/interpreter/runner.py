@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
-from bayesdsl import limits
+from bayesdsl import files, limits
 from bayesdsl.answers import Answer, Picture
 from bayesdsl.errors import BayesError
 from bayesdsl.host import deep_stack
@@ -104,6 +104,8 @@ class Interpreter:
                         raise
                 else:
                     if not (narrower := _narrower_cohorts(execution.provenance.traces)):
+                        for path, picture in execution.pictures.items():
+                            files.write(path, picture)
                         return answers
                 cohorts = {**cohorts, **narrower}
                 raise _OtherPeople

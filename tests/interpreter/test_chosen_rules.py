@@ -48,3 +48,14 @@ def test_a_cut_on_curves_that_are_fitted_to_each_group_is_said_to_be_chosen_afre
     rows = {"y": [1, 1, 0, 0] * 2, "site": list("aaaabbbb"), "x": [3, 5, 1, 3, 6, 8, 3, 5]}
     script = 'data D: frame=rows outcome="y"; let cut = argmax youden(fit_normal(D.x) >= c) for c; '
     assert "afresh" in words(script + "p1(D.x >= cut) by D.site", rows=rows)
+
+
+def test_the_best_of_six_coin_flips_is_not_shown_to_beat_chance():
+    tests = "".join(f"test T{place}: tp=52 fn=48 fp=50 tn=50; " for place in range(6))
+    assert value(tests + f"ci(max({', '.join(f'youden(T{place})' for place in range(6))}))")[0] < 0
+
+
+def test_a_gap_between_the_largest_and_the_least_may_be_none():
+    tests = "test A: p1=80 of 100; test B: p1=79 of 100; "
+    assert value(tests + "ci(max(p1(A), p1(B)) - min(p1(A), p1(B)))")[0] <= 0
+    assert value(tests + "ci(min(p1(A), p1(B)) / max(p1(A), p1(B)))")[1] >= 1

@@ -195,3 +195,12 @@ def test_a_histogram_says_whom_it_leaves_out(score):
         ask('data D: frame=rows outcome="y"; plot D.x', rows=rows).to_json()["series"][0]["label"]
         == "positives (50% not drawn)"
     )
+
+
+def test_a_plot_that_is_refused_leaves_the_file_as_it_was(folder):
+    (folder / "roc.svg").write_text("mine")
+    rows = {"y": [x % 2 for x in range(100)], "x": list(range(100)), "s": [None] * 50 + [x % 7 for x in range(50)]}
+    assert (
+        "false picture" in error('data D: frame=rows outcome="y"; plot roc(D.x, D.s) as "roc.svg"', rows=rows).message
+    )
+    assert (folder / "roc.svg").read_text() == "mine"

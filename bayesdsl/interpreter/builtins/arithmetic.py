@@ -8,10 +8,11 @@ from typing import cast
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.builtins import uncertainty
-from bayesdsl.interpreter.builtins.calls import Invocation
+from bayesdsl.interpreter.builtins.calls import Invocation, Led
 from bayesdsl.interpreter.scopes.values import Value, calculate, plain_number, whole_number
+from bayesdsl.model.provenance import Chosen
 from bayesdsl.model.scales.scale import Scale
-from bayesdsl.model.statistics.estimates import ConfidenceInterval
+from bayesdsl.model.statistics.estimates import ConfidenceInterval, as_observed, estimates_in
 from bayesdsl.solver import range_of
 from bayesdsl.symbolic.formula import Number, Operation, add, because, divide, maximum, minimum, symbols_in, total
 from bayesdsl.symbolic.functions import sqrt
@@ -41,7 +42,18 @@ def extreme(choose: Operation, call: Invocation, *values: Value) -> Number | Sca
     operands: list[Number | Scale] = [*scales, *(_summarised(call, others) if others else [])]
     if scales and len(operands) == 1:
         raise BayesError(f"{choose} of columns takes two or more, and gives a score for each row")
-    return reduce(lambda a, b: calculate(choose, [a, b], call.node.span), operands)
+    found = reduce(lambda a, b: calculate(choose, [a, b], call.node.span), operands)
+    if not isinstance(found, Scale):
+        _record_leader(call, found, cast(list[Number], operands))
+    return found
+
+
+def _record_leader(call: Invocation, found: Number, operands: Sequence[Number]) -> None:
+    """Draws of the largest of several near ties all lie high, so by themselves they would flatter it."""
+    if len(rivals := [each for each in operands if estimates_in(each)]) > 1:
+        for leader in [each for each in operands if as_observed(each) == as_observed(found)][:1]:
+            call.scope.provenance.leave(Led(found, leader))
+            call.scope.provenance.leave(Chosen(call.node.span, frozenset(), cuts=len(rivals)))
 
 
 def summed(call: Invocation, *values: Value) -> Number:

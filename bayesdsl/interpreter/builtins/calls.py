@@ -71,6 +71,14 @@ class Bounded(Trace):
         self.domain = domain
 
 
+class Led(Trace):
+    """An `extreme` of several estimates, and the one that was seen to lead."""
+
+    def __init__(self, extreme: Number, leader: Number) -> None:
+        self.extreme = extreme
+        self.leader = leader
+
+
 class Measured(Trace):
     """Unless it `is_a_rule` for calling people positive, it is one person's results, and has no verdict."""
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bayesdsl import solver
 from bayesdsl.errors import BayesError, listed
-from bayesdsl.interpreter.builtins.calls import Bounded, Invocation, Sampled
+from bayesdsl.interpreter.builtins.calls import Bounded, Invocation, Led, Sampled
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
@@ -15,7 +15,17 @@ from bayesdsl.model.provenance import BaseRateRead, Trace, chosen_among
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
 from bayesdsl.model.statistics.intervals import simultaneous
 from bayesdsl.model.statistics.rates import count_behind
-from bayesdsl.symbolic.formula import REALS, UNIT, Domain, Number, Truth, divide, need_numbers, substitute, total
+from bayesdsl.symbolic.formula import (
+    REALS,
+    UNIT,
+    Domain,
+    Number,
+    Truth,
+    divide,
+    need_numbers,
+    substitute,
+    total,
+)
 from bayesdsl.symbolic.scalars import ONE, Undefined, is_infinite
 
 if TYPE_CHECKING:
@@ -61,6 +71,19 @@ def _method(options: Fields) -> Method | None:
     return None if name is None else Method[name.upper()]
 
 
+def _with_leaders(found: ConfidenceInterval, value: Number, call: Invocation) -> ConfidenceInterval:
+    """Widened to hold the interval that it has with each max or min fixed on the one that was seen to lead."""
+    from bayesdsl.model.statistics import inference
+
+    fixed = value
+    for each in reversed(call.traces.of(Led)):  # From the outermost in.
+        fixed = substitute(fixed, {each.extreme: each.leader})
+    if fixed is value or not estimates_in(fixed):
+        return found
+    lower, upper = inference.interval(fixed, found.level)[:2]
+    return found._replace(lower=min(lower, found.lower), upper=max(upper, found.upper))
+
+
 def confidence_interval(call: Invocation, value: Number) -> ConfidenceInterval | Undefined:
     from bayesdsl.model.statistics import inference
 
@@ -72,7 +95,7 @@ def confidence_interval(call: Invocation, value: Number) -> ConfidenceInterval |
             raise BayesError("a chosen cut has no interval of its own", "validate gives its spread over resamples")
         call.scope.provenance.note("The interval allows for a choice that was made on the same counts.")
     found = inference.interval(value, simultaneous(level, options), method, _area_of_rates(call, value))
-    found = found._replace(level=level)
+    found = _with_leaders(found, value, call)._replace(level=level)
     if len(means := call.traces.of(MeanOver)) > 1:
         is_paired = len({row for each in means for row in each.rows}) < sum(len(each.rows) for each in means)
         call.scope.provenance.note("Rows with the same label are paired." if is_paired else "The means are unpaired.")

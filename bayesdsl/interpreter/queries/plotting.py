@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from bayesdsl import files
 from bayesdsl.answers import (
     Advice,
     Answer,
@@ -96,7 +95,7 @@ def plot(execution: Execution) -> Answer:
     if path is None:
         return Answer(AnswerKind.PLOT, [picture, *map(say, remarks)])
     worded = relabelled(picture, vocabulary_of(execution.statement.span.text, execution.provenance.traces))
-    files.write(path, execution.runner.draw(worded, path.suffix.lower()[1:]))
+    execution.pictures[path] = execution.runner.draw(worded, path.suffix.lower()[1:])
     return Answer(AnswerKind.PLOT, [picture, *map(say, remarks), say(Advice(f"Wrote {path}."))], {"file": str(path)})
 
 
