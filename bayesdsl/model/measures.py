@@ -9,6 +9,7 @@ from bayesdsl.errors import BayesError
 from bayesdsl.model import single_point_areas
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.population import BASE_RATE, ERRORS, NEGATIVES, POSITIVES, Costs
+from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.model.statistics.rates import Count, Rate, count_behind
 from bayesdsl.symbolic.formula import (
     NON_NEGATIVE,
@@ -415,7 +416,7 @@ def as_if_counted(t: Performance, people: int, identity: Hashable) -> Performanc
             cast(Any, Count)(as_typed(cast(Real, rate)) * sizes[among], sizes[among]), (identity, among)
         )
 
-    planned = t.with_rates(counted(t.p1, POSITIVES), counted(t.p2, NEGATIVES))
+    planned = t.with_rates(counted(as_observed(t.p1), POSITIVES), counted(as_observed(t.p2), NEGATIVES))
     planned.is_planned = True
     return planned
 

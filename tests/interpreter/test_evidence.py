@@ -154,3 +154,20 @@ def test_a_bare_figure_does_not_take_the_place_of_one_with_an_interval(bare):
     script = f"test Y: {bare} lr_positive=7.7 (5.0 to 11.8) lr_negative=0.09 (0.04 to 0.2); population P=.1; "
     assert value(script + "ci(lr_positive(Y))") == pytest.approx([5, 11.8], rel=0.02)
     assert "cannot settle" in words(script + "evaluate Y")
+
+
+@pytest.mark.parametrize("positive", ["3", "3 (1.5 to 6)"])
+def test_a_draw_in_which_a_test_says_nothing_does_not_count_as_useful(positive):
+    script = f"test T: lr_positive={positive} lr_negative=0.8 (0.6 to 1.07); population P=.5; "
+    assert value(script + "chance(useful(T))") == pytest.approx(0.934, abs=0.01)  # Below 1 on the normal curve.
+    assert "cannot settle" in words(script + "evaluate T")
+
+
+def test_two_weak_ratios_give_about_the_interval_of_their_counts():
+    weak = value("test T: lr_positive=1.3 (0.9 to 1.9) lr_negative=0.8 (0.55 to 1.15); ci(youden(T))")
+    assert weak == pytest.approx(value("test T: tp=26 fn=24 fp=20 tn=30; ci(youden(T))"), abs=0.03)
+
+
+def test_a_study_is_planned_at_a_base_rate_that_comes_from_a_test():
+    script = "test T: tp=90 fn=10 fp=20 tn=380; population P={}; sample_size(sensitivity(T), margin=5%)"
+    assert value(script.format("sample_P(T)")) == value(script.format(".2"))

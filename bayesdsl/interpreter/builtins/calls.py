@@ -35,7 +35,8 @@ class Invocation(NamedTuple):
         return ScopedSituation(self.scope)
 
     def use(self, test: Test, is_a_rule: bool = True) -> Performance:
-        use = Performance(test, self.situation, moves_with_base_rate=BaseRateRead() in self.traces)
+        place = ScopedSituation(self.scope.in_mode(self.scope.mode._replace(planned=0)))  # A study does not count P.
+        use = Performance(test, place, moves_with_base_rate=BaseRateRead() in self.traces)
         if people := self.scope.mode.planned:
             use = as_if_counted(use, people, test.event)
         self.scope.provenance.leave(Measured(use, is_a_rule))

@@ -209,7 +209,10 @@ def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
         table = _as_one_table(name, fields, p1, p2) if fields.scope.mode.sampling else None
         if not table:
             _tie_together(used, fields)
-        p1, p2 = table or (checks.kept_within(p1, UNIT), checks.kept_within(p2, UNIT))
+        if table:
+            p1, p2 = table
+        elif not _are_both_estimates(*(claim.value if claim.about not in RATE_FIELDS else ZERO for claim in used)):
+            p1, p2 = checks.kept_within(p1, UNIT), checks.kept_within(p2, UNIT)
     if len(claims) > len(used):
         return _in_agreement(name, fields, [*used, *(claim for claim in claims if claim not in used)], p1, p2)
     return p1, p2
@@ -241,21 +244,27 @@ def _in_agreement(
     return checks.kept_within(p1 + (fitting[0] - first), UNIT), checks.kept_within(p2 + (fitting[1] - second), UNIT)
 
 
-def _on_opposite_sides(a: Number, b: Number) -> tuple[Number, Number]:
-    """No test has both its ratios on one side of 1. In such a draw the nearer goes just across, and the other stays."""
-    a_is_nearer = compare("<", absolute(a - 1) * (b + 1), absolute(b - 1) * (a + 1))
+def _are_both_estimates(a: Number, b: Number) -> bool:
+    """Of two ratios, which were also seen on opposite sides of 1."""
+    return bool(estimates_in(a) and estimates_in(b)) and as_observed(compare("<", (a - 1) * (b - 1), ZERO)) is True
+
+
+def _as_some_test(a: Number, b: Number) -> tuple[Number, Number]:
+    """No test has both its ratios on one side of 1. In such a draw the nearer goes to 1, and the other stays.
+
+    It stops a hair short, so that the other is not 0/0 and the test does not count as valid.
+    """
     is_possible = compare("<", (a - 1) * (b - 1), ZERO)
-    if as_observed(is_possible) is not True:
-        return a, b
-    across_a, across_b = (1 - _HAIR * divide(other - 1, other + 1) for other in (b, a))
-    return pick(is_possible, a, pick(a_is_nearer, across_a, a)), pick(is_possible, b, pick(a_is_nearer, b, across_b))
+    a_is_nearer = compare("<", absolute(a - 1) * (b + 1), absolute(b - 1) * (a + 1))
+    moved_a, moved_b = (1 + _HAIR * divide(other - 1, other + 1) for other in (b, a))
+    return pick(is_possible, a, pick(a_is_nearer, moved_a, a)), pick(is_possible, b, pick(a_is_nearer, b, moved_b))
 
 
 def _solved(known: dict[str, Number]) -> tuple[Number | None, Number | None]:
     p1, p2, positive, negative = map(known.get, ("p1", "p2", "lr_positive", "lr_negative"))
     if positive is not None and negative is not None:
-        if estimates_in(positive, negative) and positive != INF:
-            positive, negative = _on_opposite_sides(positive, negative)
+        if _are_both_estimates(positive, negative):
+            positive, negative = _as_some_test(positive, negative)
         p2 = divide(1 - negative, positive - negative)
         return 1 - negative if positive == INF else positive * p2, p2
     if positive is not None:

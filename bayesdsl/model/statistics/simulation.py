@@ -102,7 +102,14 @@ def _may_be_0(value: Formula, level: float) -> bool:
 
 def runs_through_infinity(value: Node, level: float) -> bool:
     """Whether a divisor's own interval holds 0. The values then lie in two rays, and percentiles would hide that."""
-    return any(_may_be_0(divisor, level) for part in value.parts() if (divisor := _divisor_of(part)) is not None)
+    divisors = (divisor for part in value.parts() if (divisor := _divisor_of(part)) is not None)
+    return any(_may_be_0(each, level) for each in divisors) and _soar(simulated(value))
+
+
+def _soar(values: Array) -> bool:
+    """As they do beside a pole, and not where what is divided vanishes with its divisor."""
+    finite = values[np.isfinite(values)]
+    return bool(len(finite) and np.ptp(finite) > 20 * np.ptp(np.quantile(finite, [0.025, 0.975])))
 
 
 def _is_folded_at_0(value: Node, level: float) -> bool:
@@ -145,7 +152,7 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
 def _rounded(end: float, observed: float) -> float:
     """Far past what the draws can tell, so that an end that stops a hair from a bound is at it."""
     reach = abs(end - observed)
-    return round(end, 7 - math.floor(math.log10(min(reach, 1)))) if reach > 0 else end
+    return round(end, 7 - math.floor(math.log10(min(reach, 1)))) + 0.0 if reach > 0 else end
 
 
 def interval(value: Formula, observed: float, level: float) -> ConfidenceInterval:
