@@ -56,7 +56,7 @@ class Execution(Question):
         self.root.stack.lone_answers.update(lone_answers(statement))
 
     def for_each_group[Found](self, work: Callable[[Execution], Found]) -> tuple[list[str], list[Found | Failed]]:
-        from bayesdsl.interpreter.scopes import selection
+        from bayesdsl.interpreter.scopes import each_group
 
         def in_group(scope: Scope, overrides: Overrides) -> Found:
             own = Execution(
@@ -67,7 +67,7 @@ class Execution(Question):
             return found
 
         ans = self.environment.ans
-        results = selection.for_each_group(self.root, self.query.overrides, in_group)
+        results = each_group.for_each_group(self.root, self.query.overrides, in_group)
         self.environment.ans = ans  # No one group's value stands for them all.
         return results
 

@@ -12,6 +12,7 @@ from bayesdsl.symbolic.printing import Portable, digits, written
 from bayesdsl.symbolic.scalars import Real, Scalar, Undefined, as_typed, compare, is_approximate, is_infinite, to_float
 
 _HALF = Decimal("0.5")
+_FLOAT_DIGITS = 17
 
 
 @cache
@@ -75,7 +76,10 @@ def short_exact_text(x: Real, shown: Decimal, longest: int = 15) -> str | None:
     if isinstance(x, Fraction) and (shown == x or x.denominator.bit_length() > 64):
         return None
     text = exact_text(x)
-    return text if text and len(text) <= longest * (1 + isinstance(x, Radical)) else None
+    if text and len(text) <= longest * (1 + isinstance(x, Radical)):
+        return text
+    # A cut at a score from a file must be given whole, or it may part the people differently.
+    return decimal_text(whole) if isinstance(x, Fraction) and (whole := _to_digits(x, _FLOAT_DIGITS)) == x else None
 
 
 def number_text(x: Scalar, rivals: Iterable[Real] = ()) -> str:

@@ -171,3 +171,11 @@ def test_two_weak_ratios_give_about_the_interval_of_their_counts():
 def test_a_study_is_planned_at_a_base_rate_that_comes_from_a_test():
     script = "test T: tp=90 fn=10 fp=20 tn=380; population P={}; sample_size(sensitivity(T), margin=5%)"
     assert value(script.format("sample_P(T)")) == value(script.format(".2"))
+
+
+@pytest.mark.parametrize("third", ["lr_positive=3.2 (2.7 to 3.8)", "npv=99% (97% to 100%) sample_P=15%"])
+def test_one_interval_beside_two_bare_rates_settles_nothing(third):
+    script = f"test D: sensitivity=97% specificity=70% {third}; population P=15%; "
+    assert value(script + "p1(D)") == F(97, 100)
+    assert "how uncertain" in error(script + "ci(npv(D))").message
+    assert "not known" in words(script + "evaluate D")

@@ -224,3 +224,27 @@ def test_each_part_of_a_wide_table_names_its_group_and_its_row():
     cuts = ", ".join(f"D.a >= {cut}" for cut in range(1, 7))
     text = words(f'data D: frame=rows outcome="y"; population P=.2; compare {cuts} by D.site', rows=rows)
     assert text.count("Measure") > 1
+
+
+SITES = {"y": [1] * 4, "site": [1, 1, 2, 2], "x": [1, 1, 1, 0]}
+BY_SITE = 'data D: frame=rows outcome="y" positive=1; let k=1; population b: P=.3 k=2; population a: P=.3 k=1; '
+
+
+@pytest.mark.parametrize("ending", ["in b", "at k=2"])
+def test_among_sees_what_the_query_sets(ending):
+    assert value(f"{BY_SITE}p1(D.x >= 1) among D.site == k {ending}", rows=SITES) == 0.5
+
+
+def test_among_beside_by_sees_the_population():
+    assert list(value(f"{BY_SITE}p1(D.x >= 1) among D.site == k by D.x >= 0 in b", rows=SITES)) == [0.5]
+
+
+def test_each_subgroup_keeps_its_own_rows():
+    script = BY_SITE + "population mix=[a, b] shares=[.5, .5]; "
+    assert value(script + "test T: p1=(p1(D.x >= 1) among D.site == k); p1(T)", rows=SITES) == 0.75
+    assert "differs between" in error(script + "p1(D.x >= 1) among D.site == k", rows=SITES).message
+
+
+def test_a_cut_at_a_long_score_is_given_whole():
+    rows = {"y": [1, 0], "s": [0.6123712345678901, 0.1]}
+    assert "0.6123712345678901" in words('data D: frame=rows outcome="y"; solve p1(D.s >= c) >= .8 for c', rows=rows)

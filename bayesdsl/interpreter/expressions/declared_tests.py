@@ -82,7 +82,7 @@ def declared_test(definition: Definition, scope: Scope) -> Test:
     def share(sampling: bool) -> Number | None:
         with scope.provenance.apart():
             in_counts = Fields.of(statement, scope.counting)
-            rates = _rates(name, in_counts)
+            rates = _rates(name, in_counts, for_an_interval=False)
         counts = [Count(0, 0) if isinstance(each, Undefined) else each and count_behind(each) for each in rates]
         if isinstance(counts[0], Count) and isinstance(counts[1], Count):
             return sample_share(counts[0].size, counts[1].size, fields.span, sampling)
@@ -184,10 +184,16 @@ def _estimates_first(claims: list[_Claim], name: str, fields: Fields) -> list[_C
     counting.scope = fields.scope.counting
     with fields.scope.provenance.apart():
         bare = {claim.field.span for claim in _claims(name, counting) if not estimates_in(claim.value)}
-    return sorted(claims, key=lambda claim: claim.field.span in bare)
+    is_enough = len({claim.about for claim in claims if claim.field.span not in bare}) > 1
+    return sorted(claims, key=lambda claim: claim.field.span in bare) if is_enough else claims
 
 
-def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
+def _no_interval(name: str, fields: Fields) -> BayesError:
+    hint = "give the counts, or the intervals of the sensitivity and the specificity, or only two figures"
+    return BayesError(f"the figures of {name} do not say how uncertain its two rates are", hint, fields.span)
+
+
+def _rates(name: str, fields: Fields, for_an_interval: bool = True) -> tuple[Number | None, Number | None]:
     """Any two independent fields settle both rates, and any others must agree with them."""
     claims = _estimates_first(list(_claims(name, fields)), name, fields)
     used = [claim for claim in claims if claim is next(first for first in claims if first.about == claim.about)][:2]
@@ -207,15 +213,22 @@ def _rates(name: str, fields: Fields) -> tuple[Number | None, Number | None]:
         for rate in (p1, p2):
             checks.require(fields.scope, compare(">=", rate * (1 - rate), ZERO), impossible)
         table = _as_one_table(name, fields, p1, p2) if fields.scope.mode.sampling else None
-        if not table:
-            _tie_together(used, fields)
         if table:
             p1, p2 = table
-        elif not _are_both_estimates(*(claim.value if claim.about not in RATE_FIELDS else ZERO for claim in used)):
-            p1, p2 = checks.kept_within(p1, UNIT), checks.kept_within(p2, UNIT)
-    if len(claims) > len(used):
-        return _in_agreement(name, fields, [*used, *(claim for claim in claims if claim not in used)], p1, p2)
-    return p1, p2
+        else:
+            _tie_together(used, fields)
+            if not _are_both_estimates(*(x.value if x.about not in RATE_FIELDS else ZERO for x in used)):
+                p1, p2 = checks.kept_within(p1, UNIT), checks.kept_within(p2, UNIT)
+    if len(claims) == len(used):
+        return p1, p2
+    others = [claim for claim in claims if claim not in used]
+    fitted = _in_agreement(name, fields, [*used, *others], p1, p2)
+    # Moving rates that were solved from a ratio would move its interval too.
+    is_distorted = fitted != (p1, p2) and any(x.about not in RATE_FIELDS and estimates_in(x.value) for x in used)
+    is_set_aside = any(estimates_in(x.value) for x in others) and not all(estimates_in(x.value) for x in used)
+    if for_an_interval and (is_distorted or is_set_aside):
+        raise _no_interval(name, fields)
+    return fitted
 
 
 def _in_agreement(

@@ -282,7 +282,7 @@ def _chain(node: Chain, scope: Scope) -> Value:
 
 def _scoped(node: Scoped, scope: Scope) -> Value:
     if node.overrides.by:
-        from bayesdsl.interpreter.scopes.selection import grouped
+        from bayesdsl.interpreter.scopes.each_group import grouped
 
         return grouped(scope, node.overrides, lambda inner, rest: _scoped(node._replace(overrides=rest), inner))
     laid = AppliedOverrides(scope, node.overrides)

@@ -55,7 +55,7 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
 
         scope = pinned(scope, query.overrides.among, _is_a_choice(query))
     if query.overrides.by:
-        from bayesdsl.interpreter.scopes.selection import grouped
+        from bayesdsl.interpreter.scopes.each_group import grouped
 
         return grouped(scope, query.overrides, lambda inner, rest: _value(query._replace(overrides=rest), inner, inner))
     with scope.provenance.watched() as traces:

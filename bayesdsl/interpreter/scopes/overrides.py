@@ -148,7 +148,20 @@ class AppliedOverrides:
         def with_variable(scope: Scope) -> Scope:
             return reduce(lambda inner, each: varying(inner, *each), variables.items(), scope)
 
-        self._values: dict[Slot, tuple[Target, Deferred]] = {}
+        def laid_over(outer: Scope) -> Scope:
+            population = self._population and population_named(self._population, outer)
+            scope, changed = with_variable(outer.within(population) if population else outer), {}
+            for field in overrides.values:
+                target = target_of(field.key, outer)
+                if target.is_new and target.slot not in scope.overrides:
+                    raise undeclared(Name(target.span, target.symbol.name), outer)
+                if target.slot in changed:
+                    raise BayesError(f"{target.span.text} is given a value twice", "keep one", field.span)
+                changed[target.slot] = _deferred(field, target, with_variable(outer))
+                self._values.setdefault(target.slot, (target, []))[1].append(changed[target.slot])
+            return scope.overriding(changed) if changed else scope
+
+        self._values: dict[Slot, tuple[Target, list[Deferred]]] = {}
         self._population = overrides.population
         self._parts: Mapping[Sample, Span] = {}
         if overrides.by:
@@ -158,18 +171,10 @@ class AppliedOverrides:
         if overrides.among:
             from bayesdsl.interpreter.scopes.selection import kept
 
-            narrow, self._parts = kept(with_variable(outer), overrides.among)
+            # The condition sees what `in` and `at` set, and their values are then worked out on the rows that it keeps.
+            narrow, self._parts = kept(laid_over(outer), overrides.among)
             outer = reduce(Scope.on_rows, narrow.mode.rows, outer)
-        scope = with_variable(outer.within(population_named(self._population, outer)) if self._population else outer)
-        for field in overrides.values:
-            target = target_of(field.key, outer)
-            if target.is_new and target.slot not in scope.overrides:
-                raise undeclared(Name(target.span, target.symbol.name), outer)
-            if target.slot in self._values:
-                raise BayesError(f"{target.span.text} is given a value twice", "keep one", field.span)
-            self._values[target.slot] = target, _deferred(field, target, with_variable(outer))
-        changed = {slot: deferred for slot, (_, deferred) in self._values.items()}
-        self.scope = scope.overriding(changed) if changed else scope
+        self.scope = laid_over(outer)
 
     def check_rows_read(self, traces: Traces) -> None:
         check_rows_read(self._parts, traces)
@@ -185,7 +190,7 @@ class AppliedOverrides:
         ):
             provenance.note(f"This does not depend on the population {self._population.name}.")
         for slot, (target, deferred) in self._values.items():
-            if deferred in provenance.traces:
+            if any(each in provenance.traces for each in deferred):
                 continue
             if slot in POPULATION_SLOTS and not result_is_a_test:
                 provenance.note(f"This does not depend on {slot.name}.")

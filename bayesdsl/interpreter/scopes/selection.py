@@ -1,25 +1,23 @@
 """`among` and `by`: the scopes in which an expression sees only some of a file's rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import chain, islice
 
-from bayesdsl import limits, progress
-from bayesdsl.answers import Advice
+from bayesdsl import limits
 from bayesdsl.errors import BayesError
-from bayesdsl.interpreter.scopes.scope import Deferred, Mode, RowsKept, Scope, check_rows_read
-from bayesdsl.interpreter.scopes.values import SCALE, TEST, Failed, Items, Kind, Value, heading_of, where_possible
+from bayesdsl.interpreter.scopes.scope import Deferred, Differs, Mode, RowsKept, Scope
+from bayesdsl.interpreter.scopes.values import SCALE, TEST, Kind, heading_of
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.provenance import Note, Provenance, Traces
+from bayesdsl.model.provenance import Given
 from bayesdsl.model.samples.columns import Sample, left_out
 from bayesdsl.model.samples.parts import Grouping, Selection
 from bayesdsl.model.scales import groupings
 from bayesdsl.model.scales.empirical import EmpiricalScale
 from bayesdsl.model.scales.scale import Scale
-from bayesdsl.reports.groups import some_labels
 from bayesdsl.source import Span
-from bayesdsl.syntax.ast import Chain, Expression, Overrides, text_of
+from bayesdsl.syntax.ast import Chain, Expression, text_of
 from bayesdsl.syntax.ast import Group as Bracketed
 
 _GROUPING = SCALE | TEST
@@ -35,11 +33,16 @@ def _conjuncts(node: Expression) -> Sequence[Expression]:
 
 def _grouping(node: Expression, scope: Scope, kind: Kind[Test | Scale]) -> Grouping:
     """It is worked out on the whole file, so that it means the same in every part."""
-    whole = scope._replace(mode=Mode(), cohorts={}, results={})
+    whole = scope._replace(
+        mode=Mode(subgroup=scope.mode.subgroup, is_alone=scope.mode.is_alone), cohorts={}, results={}
+    )
     with scope.provenance.apart() as traces:
         value = whole.evaluate(node, kind)
-    for trace in traces.of(Deferred):
+    for trace in (*traces.of(Deferred), *traces.of(Differs), *traces.of(Given)):
         scope.provenance.leave(trace)
+    if isinstance(value, Test) and not scope.mode.subgroup:  # A test may differ by subgroup, but rows may not.
+        for name in islice((x for x in scope.subgroups if value.within(x).event != value.event), 1):
+            scope.provenance.leave(Differs(text_of(node), name))
     try:
         if isinstance(value, EmpiricalScale):
             return groupings.by_score(value)
@@ -103,7 +106,7 @@ def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sa
     return scope, parts
 
 
-def _groups(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Selection]]:
+def groups_of(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Selection]]:
     found = [(node, _grouping(node, scope, _GROUPING)) for node in nodes]
     root = found[0][1].sample
     groups: list[tuple[tuple[str, ...], Selection]] = [((), _rows(scope, root))]
@@ -117,48 +120,3 @@ def _groups(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Select
     if not groups:
         raise BayesError(f"no one has a value for {heading_of(nodes)}", span=nodes[0].span)
     return [(", ".join(names), part) for names, part in groups]
-
-
-def for_each_group[Found](
-    outer: Scope, overrides: Overrides, work: Callable[[Scope, Overrides], Found]
-) -> tuple[list[str], list[Found | Failed]]:
-    """Each group's label, and what the work gives in its scope under the other overrides."""
-    scope, parts = kept(outer, overrides.among)
-    groups, rest = _groups(scope, overrides.by), overrides._replace(among=(), by=())
-    others = {part: span for part, span in parts.items() if part.root is not groups[0][1].sample.root}
-    notes: dict[Note, list[str]] = {}
-    advice = Traces()  # It follows the notes that it is about.
-
-    def in_group(group: tuple[str, Selection]) -> Found:
-        scope.stack.calls = 0  # Each group has the whole allowance.
-        with scope.provenance.apart() as traces:
-            found = work(scope.on_rows(group[1]), rest)
-        check_rows_read(others | {group[1].sample: overrides.by[0].span}, traces)
-        for trace in traces:
-            if isinstance(trace, Note) and not isinstance(trace, Advice):
-                notes.setdefault(trace, []).append(group[0])
-            else:
-                (advice.add if isinstance(trace, Advice) else scope.provenance.leave)(trace)
-        return found
-
-    results = where_possible(in_group, progress.tracked(groups, "working out the groups"))
-    _note_by_group(notes, sum(not isinstance(each, Failed) for each in results), scope.provenance)
-    scope.provenance.traces.update(advice)
-    return [label for label, _ in groups], results
-
-
-def grouped(outer: Scope, overrides: Overrides, work: Callable[[Scope, Overrides], Value]) -> Items:
-    labels, values = for_each_group(outer, overrides, work)
-    return Items(values, labels, heading_of(overrides.by))
-
-
-def _note_by_group(notes: Mapping[Note, Sequence[str]], answered: int, provenance: Provenance) -> None:
-    own = [(note, labels) for note, labels in notes.items() if len(labels) < answered]
-    for note in notes:
-        if len(notes[note]) >= answered:
-            provenance.leave(note)
-    for note, labels in own[: limits.NOTES_BY_ROW]:
-        provenance.note(f"For {some_labels(labels)}: {note.text}")
-    if len(own) > limits.NOTES_BY_ROW:
-        provenance.note("Other notes differ by group.")
-        provenance.leave(Advice("To see one group's own, ask about it with among."))

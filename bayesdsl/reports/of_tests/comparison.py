@@ -111,7 +111,8 @@ def _where_best(subjects: Sequence[TestSubject]) -> tuple[list[Paragraph], dict[
             raise Undecided(undefined[0].reason)
         possible = all_of(subject.over_base_rates[1] for subject in subjects)
         for place, subject in enumerate(subjects):
-            solution = solver.solve(all_of([possible, _leads(merits, place, ">")]), BASE_RATE)
+            rivals = [each for each in merits if each != merits[place]] or merits  # Two that are alike lead together.
+            solution = solver.solve(all_of([possible, _leads([merits[place], *rivals], 0, ">")]), BASE_RATE)
             first, *cases = solution_paragraphs(
                 solution, f"Of these, {subject.name} is {_superlative(subjects)}", SHARE
             )

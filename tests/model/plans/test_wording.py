@@ -124,3 +124,8 @@ def test_an_answer_says_when_drop_outs_are_given_a_test():
     tests = "test T: p1=.9 p2=.1; test U: p1=.8 p2=.05; "
     assert "Those who drop out get U" in words(tests + "p1(uptake(60%) then T else U)")
     assert "drop out get" not in words(tests + "p1(uptake(60%) then (T else U))")
+
+
+def test_two_tests_that_are_alike_lead_together():
+    tests = "test U: p1=.9 p2=.05; test V: p1=.9 p2=.05; test W: p1=.95 p2=.3; "
+    assert "for no P" not in words(tests + "compare U, V, W")
