@@ -59,3 +59,15 @@ def test_a_gap_between_the_largest_and_the_least_may_be_none():
     tests = "test A: p1=80 of 100; test B: p1=79 of 100; "
     assert value(tests + "ci(max(p1(A), p1(B)) - min(p1(A), p1(B)))")[0] <= 0
     assert value(tests + "ci(min(p1(A), p1(B)) / max(p1(A), p1(B)))")[1] >= 1
+
+
+def test_a_max_that_rests_on_one_estimate_is_no_choice():
+    script = "test A: p1=45 of 50 p2=10 of 100; population P=20 of 100; "
+    assert value(script + "ci(accuracy(A) - max(P, Q))") == pytest.approx(value(script + "ci(gain(A))"), abs=0.001)
+
+
+def test_a_cut_from_other_rows_is_judged_as_if_it_were_written_out():
+    rows = {"y": [1] * 8 + [0] * 2, "part": ["train", "test"] * 5, "x": [1, 0, 2, 2, 3, 3, 4, 4, 0, 0]}
+    script = 'data D: frame=rows outcome="y"; let k = maximize c where p1(D.x >= c) >= .9 among D.part == "train"; '
+    found, written = (value(script + f'ci(p1(D.x >= {x})) among D.part == "test"', rows=rows) for x in ("k", 1))
+    assert found == written

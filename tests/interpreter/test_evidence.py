@@ -171,6 +171,7 @@ def test_two_weak_ratios_give_about_the_interval_of_their_counts():
 def test_a_study_is_planned_at_a_base_rate_that_comes_from_a_test():
     script = "test T: tp=90 fn=10 fp=20 tn=380; population P={}; sample_size(sensitivity(T), margin=5%)"
     assert value(script.format("sample_P(T)")) == value(script.format(".2"))
+    assert "Each test" not in words(script.format(".5") + " at P=sample_P(T)")
 
 
 @pytest.mark.parametrize("third", ["lr_positive=3.2 (2.7 to 3.8)", "npv=99% (97% to 100%) sample_P=15%"])

@@ -10,7 +10,6 @@ from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.builtins import uncertainty
 from bayesdsl.interpreter.builtins.calls import Invocation, Led
 from bayesdsl.interpreter.scopes.values import Value, calculate, plain_number, whole_number
-from bayesdsl.model.provenance import Chosen
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, as_observed, estimates_in
 from bayesdsl.solver import range_of
@@ -50,10 +49,9 @@ def extreme(choose: Operation, call: Invocation, *values: Value) -> Number | Sca
 
 def _record_leader(call: Invocation, found: Number, operands: Sequence[Number]) -> None:
     """Draws of the largest of several near ties all lie high, so by themselves they would flatter it."""
-    if len(rivals := [each for each in operands if estimates_in(each)]) > 1:
+    if len(rivals := {each for each in operands if estimates_in(each)}) > 1 and len(estimates_in(*rivals)) > 1:
         for leader in [each for each in operands if as_observed(each) == as_observed(found)][:1]:
-            call.scope.provenance.leave(Led(found, leader))
-            call.scope.provenance.leave(Chosen(call.node.span, frozenset(), cuts=len(rivals)))
+            call.scope.provenance.leave(Led(found, leader, len(rivals)))
 
 
 def summed(call: Invocation, *values: Value) -> Number:

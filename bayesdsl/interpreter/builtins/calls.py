@@ -73,9 +73,10 @@ class Bounded(Trace):
 
 
 class Led(Trace):
-    """An `extreme` of several estimates, and the one that was seen to lead."""
+    """An `extreme` of so many `rivals` that are estimates, and the one that was seen to lead."""
 
-    def __init__(self, extreme: Number, leader: Number) -> None:
+    def __init__(self, extreme: Number, leader: Number, rivals: int) -> None:
+        self.rivals = rivals
         self.extreme = extreme
         self.leader = leader
 

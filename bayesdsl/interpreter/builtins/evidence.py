@@ -178,7 +178,7 @@ def sample_size(call: Invocation, value: Number) -> Real:
     if people < (fewest := math.ceil(_FEWEST_IN_A_CLASS / rarest)):
         people = fewest
         scope.provenance.note("Fewer would give that margin, but might well have no one of a class that it needs.")
-    uses = dict.fromkeys((each.use.name, each.use.P) for each in call.traces.of(Measured))
+    uses = dict.fromkeys((each.use.name, each.use.P) for each in call.traces.of(Measured) if each.use.is_planned)
     positives = listed(dict.fromkeys(f"{round(people * plain(share, '')):,}" for _, share in uses))
     names = listed(dict.fromkeys(name for name, _ in uses))
     scope.provenance.note(

@@ -1,5 +1,6 @@
 """`ci`, `se` and `chance`, and what a mean over rows is under them."""
 
+import math
 from collections.abc import Hashable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -80,7 +81,9 @@ def _with_leaders(found: ConfidenceInterval, value: Number, call: Invocation) ->
         fixed = substitute(fixed, {each.extreme: each.leader})
     if fixed is value or not estimates_in(fixed):
         return found
-    lower, upper = inference.interval(fixed, found.level)[:2]
+    call.scope.provenance.note("The interval allows for which of several estimates came out on top.")
+    choices = math.prod(each.rivals for each in call.traces.of(Led))
+    lower, upper = inference.interval(fixed, simultaneous(found.level, choices))[:2]
     return found._replace(lower=min(lower, found.lower), upper=max(upper, found.upper))
 
 

@@ -118,7 +118,7 @@ def rates_that_fit(figures: Sequence[Printed], p1: Number, p2: Number, share: Nu
 
 
 def _what_is_allowed(figure: Printed, implied: Real, others: Truth) -> str:
-    central = f"they give {figure.in_words(implied)}"
+    central = f"they give {figure.in_words(implied, 1)}"
     if is_infinite(implied):
         return central
     start, reach = as_typed(implied), max(100 * as_typed(implied), ONE)

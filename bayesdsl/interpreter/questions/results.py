@@ -76,7 +76,9 @@ def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
         question.check_effect()
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
         is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
-        is_only_a_choice = isinstance(trace, CountedOn) and query.kind in (*_PLACES, StatementKind.BEST)
+        is_only_a_choice = (
+            isinstance(trace, CountedOn) and _is_a_choice(query) and query.kind is not StatementKind.SOLVE
+        )
         if isinstance(trace, RowsKept) and _is_a_choice(query):
             scope.provenance.note(f"A choice in this was made among {trace.who}.")
         elif not (is_its_variable or is_only_a_choice or isinstance(trace, Measured)):
