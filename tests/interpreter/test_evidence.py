@@ -51,7 +51,7 @@ def test_estimates_of_every_kind_mix():
 def test_figures_agree_within_their_rounding():
     paper = "test C: sensitivity=78.9% specificity=94.6% sample_P=38/15841 npv=99.9% ppv="
     assert value(paper + "3.4%; p1(C)") == F(789, 1000)
-    assert "give 3.4%" in error(paper + "4.3%").hint
+    assert "give 3.39%" in error(paper + "4.3%").hint
     assert value("test T: p1=.9 p2=.1 lr_positive=18; p2(T)") == F(1, 20)
     assert value("test T: p1=.9 p2=.1 lr_positive=9.2; p2(T)") == F(1, 10)
     assert "allow 5.7 to 19" in error("test T: p1=.9 p2=.1 lr_positive=20").hint  # .85/.15 and .95/.05
