@@ -50,7 +50,8 @@ def extreme(choose: Operation, call: Invocation, *values: Value) -> Number | Sca
 def _record_leader(call: Invocation, found: Number, operands: Sequence[Number]) -> None:
     """Draws of the largest of several near ties all lie high, so by themselves they would flatter it."""
     if len(rivals := {each for each in operands if estimates_in(each)}) > 1 and len(estimates_in(*rivals)) > 1:
-        for leader in [each for each in operands if as_observed(each) == as_observed(found)][:1]:
+        seen = as_observed(found)
+        if (leader := next((each for each in operands if as_observed(each) == seen), None)) is not None:
             call.scope.provenance.leave(Led(found, leader, len(rivals)))
 
 

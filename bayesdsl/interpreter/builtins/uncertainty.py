@@ -14,7 +14,7 @@ from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.values import Failed, Items, Value, plain_number
 from bayesdsl.model.provenance import BaseRateRead, Trace, chosen_among
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
-from bayesdsl.model.statistics.intervals import simultaneous
+from bayesdsl.model.statistics.intervals import hull, simultaneous
 from bayesdsl.model.statistics.rates import count_behind
 from bayesdsl.symbolic.formula import (
     REALS,
@@ -83,8 +83,8 @@ def _with_leaders(found: ConfidenceInterval, value: Number, call: Invocation) ->
         return found
     call.scope.provenance.note("The interval allows for which of several estimates came out on top.")
     choices = math.prod(each.rivals for each in call.traces.of(Led))
-    lower, upper = inference.interval(fixed, simultaneous(found.level, choices))[:2]
-    return found._replace(lower=min(lower, found.lower), upper=max(upper, found.upper))
+    lower, upper = hull(inference.interval(fixed, simultaneous(found.level, choices))[:2], found[:2])
+    return found._replace(lower=lower, upper=upper)
 
 
 def confidence_interval(call: Invocation, value: Number) -> ConfidenceInterval | Undefined:

@@ -61,8 +61,9 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
     with scope.provenance.watched() as traces:
         value = _value(query, scope, outer)
     parts = [*(each.sample for each in scope.mode.rows if each.groups), *scope.cohorts]
-    is_read = any(each.part is part or each.part.is_within(part) for each in traces.of(RowsRead) for part in parts)
-    if is_read and (traces.of(Chosen) or query.kind in _PLACES):
+    if (traces.of(Chosen) or query.kind in _PLACES) and any(
+        each.part is part or each.part.is_within(part) for each in traces.of(RowsRead) for part in parts
+    ):
         scope.provenance.note("A cut or plan in this is chosen afresh on just these rows.")
         scope.provenance.leave(Advice("To keep one for them all, ask for it, and then write it out."))
     return value
@@ -74,12 +75,11 @@ def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
         question = Question(scope, query)
         value = _best_plan(question, used_in) if query.kind is StatementKind.BEST else _solved(question)
         question.check_effect()
+    is_a_choice = _is_a_choice(query)
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
         is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
-        is_only_a_choice = (
-            isinstance(trace, CountedOn) and _is_a_choice(query) and query.kind is not StatementKind.SOLVE
-        )
-        if isinstance(trace, RowsKept) and _is_a_choice(query):
+        is_only_a_choice = isinstance(trace, CountedOn) and is_a_choice and query.kind is not StatementKind.SOLVE
+        if isinstance(trace, RowsKept) and is_a_choice:
             scope.provenance.note(f"A choice in this was made among {trace.who}.")
         elif not (is_its_variable or is_only_a_choice or isinstance(trace, Measured)):
             scope.provenance.leave(trace)

@@ -6,7 +6,7 @@ R's LaplacesDemon.
 
 import math
 import operator
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple, Self
@@ -105,6 +105,15 @@ class Rate(Estimate):
         return dict(zip(members, hits / (hits + misses), strict=True))
 
 
+def _by_stick_breaking(rates: Iterable[Rate]) -> Iterator[Number]:
+    """Shares of a whole, from each one's rate among those still left. The last takes the rest."""
+    left: Number = ONE
+    for rate in rates:
+        yield left * rate
+        left *= 1 - rate
+    yield left
+
+
 def shares_of_groups(
     groups: Sequence[Array],
     weights: Array | None,
@@ -113,27 +122,23 @@ def shares_of_groups(
     identity: Hashable,
     first: Callable[..., Membership] = Membership,
 ) -> Iterator[Number]:
-    """Estimates for masks that part some rows, by stick-breaking: each is a rate among those still left.
+    """Estimates for masks that part some rows.
 
     `first` makes the membership of the first, which may know more of it.
     """
-    left: Number = ONE
-    for place, hit in enumerate(groups[:-1]):
+
+    def rate(place: int, hit: Array) -> Rate:
         rows = (Membership if place else first)(sample, among, hit, reduce(operator.or_, groups[place:]), weights)
-        rate = Rate.counted(Count(rows.people(hit), rows.people(rows.counted)), (identity, among, place), rows)
-        yield left * rate
-        left *= 1 - rate
-    yield left
+        return Rate.counted(Count(rows.people(hit), rows.people(rows.counted)), (identity, among, place), rows)
+
+    return _by_stick_breaking(rate(place, hit) for place, hit in enumerate(groups[:-1]))
 
 
 def shares_of_one_count(people: Sequence[int], identity: Hashable) -> Iterator[Number]:
     """The same, for groups of people of whom nothing else is known."""
-    left: Number = ONE
-    for place, hits in enumerate(people[:-1]):
-        rate = Rate.counted(Count(hits, sum(people[place:])), (identity, place))
-        yield left * rate
-        left *= 1 - rate
-    yield left
+    return _by_stick_breaking(
+        Rate.counted(Count(hits, sum(people[place:])), (identity, place)) for place, hits in enumerate(people[:-1])
+    )
 
 
 def count_behind(rate: Number) -> Count | None:

@@ -86,6 +86,12 @@ def differ_much(shares: Sequence[float]) -> bool:
     return max(shares, default=0) > 1.5 * min(shares, default=0)
 
 
+def _divided(strata: Array, scores: Array, changes: Sequence[float]) -> Array:
+    """Each stratum, parted into the stretches of a score."""
+    divided: Array = strata * (len(changes) + 1) + np.searchsorted(changes, scores, "right")
+    return divided
+
+
 def changes_in_uptake(later: Column, earlier: Sequence[Column]) -> dict[Column, list[float]]:
     """The strongest goes first, and each other is judged within its stretches, as it may only go with that one."""
     if (key := tuple(earlier)) not in later.changes_in_uptake:
@@ -93,9 +99,7 @@ def changes_in_uptake(later: Column, earlier: Sequence[Column]) -> dict[Column, 
         strata, found = selections[earlier[0]].strata, {}
         for column in sorted(earlier, key=lambda each: -selections[each].strength) if earlier[1:] else earlier:
             found[column] = selections[column]._replace(strata=strata).changes()
-            strata = strata * (len(found[column]) + 1) + np.searchsorted(
-                found[column], selections[column].scores, "right"
-            )
+            strata = _divided(strata, selections[column].scores, found[column])
             strata = np.unique(strata, return_inverse=True)[1] if earlier[1:] else strata
         later.changes_in_uptake[key] = found
     return later.changes_in_uptake[key]
@@ -105,8 +109,7 @@ def stretches_of_uptake(later: Column, earlier: Sequence[Column]) -> Array:
     """Strata, by class and by each stretch of the earlier scores, for a plan whose cuts are not yet known."""
     strata = np.repeat(CLASSES, later.sample.lengths)
     for column, changes in changes_in_uptake(later, earlier).items():
-        stretches = np.searchsorted(changes, np.hstack(column.scores), "right")
-        strata = np.unique(strata * (len(changes) + 1) + stretches, return_inverse=True)[1]
+        strata = np.unique(_divided(strata, np.hstack(column.scores), changes), return_inverse=True)[1]
     return np.where(np.hstack(earlier[0].present), strata, -1)
 
 
