@@ -200,6 +200,30 @@ def of_published_rates(m, n, p1, p2, draw):
     return Study(p1 / (p1 + 9 * (1 - q2)), ask_once(script), None)
 
 
+def of_published_ratios(measure, m, n, p1, p2, draw):
+    """The abstract gives both likelihood ratios, with their intervals by logs."""
+    p1, p2 = near(draw, p1), near(draw, p2)
+    a, b = draw.binomial(m, p1), draw.binomial(n, p2)
+    truth = float(ask(f"test T: p1=x p2=y; {measure}(T) at P=.1", x=p1, y=p2))
+    if not (0 < a < m and 0 < b < n):
+        return Study(truth, None, None)
+    ratios = (
+        "{:.4f} ({:.4f} to {:.4f})".format(x * n / (y * m), *by_logs(x, m, y, n)) for x, y in ((a, b), (m - a, n - b))
+    )
+    script = "test T: lr_positive={} lr_negative={}; ".format(*ratios)
+    return Study(truth, ask_once(script + f"ci({measure}(T)) at P=.1"), None)
+
+
+def of_two_studies(joining, m, n, first, second, overlap, draw):
+    """The true covariance is declared. It is the share `overlap` of the greatest that the true rates allow."""
+    a, b = near(draw, first), near(draw, second)
+    covariance = round(overlap * (min(a, b) - a * b), 3)
+    both = a * b + covariance
+    script = f"test T: p1={draw.binomial(m, a)} of {m}, p2=.1; test U: p1={draw.binomial(n, b)} of {n}, p2=.1; "
+    ours = ask_once(script + f"dependence T, U: cov1={covariance} cov2=0; ci(p1(T {joining} U))")
+    return Study(both if joining == "then" else a + b - both, ours, None)
+
+
 def review(draw, studies, spread, p1=0.85, p2=0.15):
     """The true summary rates, and the studies' counts."""
     centres = near(draw, p1), near(draw, p2)
@@ -312,6 +336,26 @@ ROWS = [
     *(
         Row("partial area", "{} + {}, area {}, spread {}, to {}".format(*each), "", partial(of_a_partial_area, *each))
         for each in ((20, 20, 0.9, 1, 0.2), (100, 100, 0.75, 1, 0.05), (25, 400, 0.9, 2, 0.1), (500, 500, 0.85, 1, 0.1))
+    ),
+    *(
+        Row(
+            f"`{name}` from published ratios",
+            "{} + {}, p1 {}, p2 {}".format(*each),
+            "",
+            partial(of_published_ratios, name, *each),
+        )
+        for name in ("p1", "accuracy")
+        for each in ((30, 60, 0.75, 0.3), (60, 400, 0.9, 0.05))
+    ),
+    *(
+        Row(
+            f"`p1(T {joining} U)` with a covariance",
+            "studies of {} and {}, p1 {} and {}, {} of its most".format(*each),
+            "",
+            partial(of_two_studies, joining, *each),
+        )
+        for joining in ("then", "else")
+        for each in ((40, 60, 0.8, 0.7, 0.5), (200, 50, 0.9, 0.85, 0.3), (100, 300, 0.6, 0.6, 0.8))
     ),
 ]
 

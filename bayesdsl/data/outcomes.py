@@ -21,6 +21,7 @@ class Classes(NamedTuple):
     labels: list[str | None]
     rows: list[Array]
     why_left_out: str
+    is_blank: Array
 
 
 def classes_of(sheet: Sheet, outcome: str, positive: Sequence[Cell], negative: Sequence[Cell]) -> Classes:
@@ -55,6 +56,7 @@ def classes_of(sheet: Sheet, outcome: str, positive: Sequence[Cell], negative: S
         [", ".join(found[label] for label in each if label in found) or None for each in chosen],
         [reduce(or_, map(labels.rows, each)) for each in chosen],
         f"their {outcome} cell is blank" + (" or has another label" if set(others) - set(chosen[1]) else ""),
+        labels.rows(None),
     )
 
 

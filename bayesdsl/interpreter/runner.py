@@ -38,15 +38,16 @@ def room_to_nest() -> Iterator[None]:
 
 
 class _OtherPeople(Exception):
-    """The parts of a statement were counted on different people, so it must be run again on those in common."""
+    """A statement was counted on the wrong people: its parts on different ones, or on too few with some scores."""
 
 
 def _narrower_cohorts(traces: Traces) -> Cohorts:
     if sum(trace.concerns_the_statement for trace in traces) < 2:
         return {}
     from bayesdsl.model.scales.missing.cohorts import shared_cohorts
+    from bayesdsl.model.scales.missing.verification import corrected_cohorts
 
-    return shared_cohorts(traces)
+    return corrected_cohorts(traces) or shared_cohorts(traces)
 
 
 def _answer(execution: Execution) -> Answer | list[Answer] | None:

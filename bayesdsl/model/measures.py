@@ -300,7 +300,7 @@ MEASURES = [
     Measure("sample_P", "share of positives in the counts that the test came from", "", lambda t: t.sample_P),
     Measure(
         "tests_given",
-        "tests given per person",
+        "tests given per person; each scale in a plan is one, even if it is worked out from others",
         "",
         lambda t: t.per_person(lambda test: ONE),
         PLAIN,

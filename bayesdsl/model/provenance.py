@@ -71,6 +71,9 @@ class Chosen(Assumption):
         self.regions = regions
 
 
+ALLOWS_FOR_A_CHOICE = Note("The interval allows for a choice that was made on the same counts.")
+
+
 class CountedOn(Assumption):
     def __init__(self, people: SomePeople) -> None:
         self.people = people

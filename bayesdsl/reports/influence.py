@@ -1,5 +1,6 @@
 """`influence`: how far each estimate and range moves a value, when it alone goes across its interval."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, cast
@@ -88,6 +89,11 @@ def _effects(value: Number, verdict: Truth, named: Sequence[Input], centres: Map
             if len(group) > 1
             else _effect(group[0], name, value, verdict, centres)
         )
+    alike = Counter(each.name for each in effects)
+    effects = [
+        each._replace(name=f"{each.name} {group[0].name}") if alike[each.name] > 1 else each
+        for each, group in zip(effects, groups.values(), strict=True)
+    ]
     return sorted(effects, key=lambda effect: -effect.width)
 
 

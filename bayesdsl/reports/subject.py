@@ -108,7 +108,12 @@ class TestSubject:
                 return found if found.has_width else None
         return None
 
-    def doubt(self, margins: Callable[[Performance], Sequence[Number]], question: str = "this") -> str:
+    def doubt(
+        self,
+        margins: Callable[[Performance], Sequence[Number]],
+        question: str = "this",
+        base_rate: Number | None = None,
+    ) -> str:
         if not self.is_counted:
             return ""
-        return doubt(self.provenance, lambda sampling: margins(self.seen(View(sampling))), question)
+        return doubt(self.provenance, lambda sampling: margins(self.seen(View(sampling, base_rate))), question)

@@ -1,6 +1,7 @@
 """What a report judges by: the count of errors or, once they are declared, the costs."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from bayesdsl.answers import Advice, Amount, Inline, phrase
 from bayesdsl.errors import listed
@@ -12,8 +13,19 @@ from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, ERRORS, Action, Costs
 from bayesdsl.model.provenance import Provenance
+from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.reports.phrases import amount, base_rate, settled
-from bayesdsl.symbolic.formula import Number, Relation, Truth, all_of, compare, has_unknowns, maximum, symbols_in
+from bayesdsl.symbolic.formula import (
+    Number,
+    Relation,
+    Truth,
+    all_of,
+    compare,
+    divide,
+    has_unknowns,
+    maximum,
+    symbols_in,
+)
 from bayesdsl.symbolic.scalars import HALF, ZERO, Undefined
 
 ERRORS_ALIKE = "This counts a miss and a false alarm alike."
@@ -158,6 +170,21 @@ def note_other_actions(situation: Situation) -> None:
             f"No test here means calling everyone alike. Ending everyone in {names} may cost less."
         )
         situation.provenance.leave(Advice("To weigh that too, use best."))
+
+
+def hardest_base_rate(situation: Situation) -> Fraction | None:
+    """Where the two rules with no test tie. A test saves most there, so a priced one may save nowhere else."""
+    with situation.provenance.apart():
+        costs, *other_subgroups = _costs_in(situation)
+    tie = as_observed(divide(costs.fp - costs.tn, costs.fp - costs.tn + costs.fn - costs.tp))
+    return tie if isinstance(tie, Fraction) and 0 < tie < 1 and not other_subgroups else None
+
+
+def greatest_lead(use: Performance) -> Sequence[Number]:
+    """At the `hardest_base_rate`, if there is one. It is above 0 just when the test helps at some base rate."""
+    if (use.priced_tests or use.other_actions) and hardest_base_rate(use.situation):
+        return use.leads(yardstick_in(use.situation).costs)[:1]
+    return [use.p1 - use.p2]
 
 
 def yardstick_in(situation: Situation) -> Yardstick:

@@ -105,8 +105,10 @@ def enclosing_domain(value: Number) -> Domain:
 
 def enclosure(value: Number) -> tuple[float, float]:
     """Quick bounds, which may be loose, over the domains of all its symbols."""
+    from numpy import float64
+
     from bayesdsl.solver.numeric.interval_arithmetic import enclose
 
-    boxes = {each: (float(each.domain.lower), float(each.domain.upper)) for each in symbols_in(value)}
+    boxes = {each: (float64(each.domain.lower), float64(each.domain.upper)) for each in symbols_in(value)}
     least, most = enclose(value, boxes)
     return float(least), float(most)

@@ -1,5 +1,6 @@
 """What is chosen on some rows and used on others."""
 
+import random
 from fractions import Fraction as F
 
 import pytest
@@ -59,3 +60,44 @@ def test_ans_keeps_its_own_rows_under_an_interval():
     whole = VERIFIED + 'p1(D.a >= 1); ci(ans - p1(D.a >= 1)) among D.split == "test"'
     assert "partly overlap" in error(whole, rows=SPLIT).message
     assert "taken as exact" in words("45 of 50; let old = ans; ci(10 of 40 - old)")
+
+
+HELD_OUT = table(
+    *[(split, sex, y, a, n) for split in ("train", "test") for sex in "fm" for y, a, n in ((1, 3, 20), (0, 1, 40))],
+    *[("train", "f", 1, 2, 15), ("train", "f", 0, 2, 3), ("test", "f", 0, 2, 30), ("test", "m", 1, 2, 2)],
+    ("train", "m", 0, 2, 9),
+    names="split sex y a n",
+)
+
+
+def test_cuts_for_each_group_say_when_they_are_chosen_afresh():
+    script = VERIFIED + 'let cuts = argmax youden(D.a >= c) for c by D.sex; p2(D.a >= cuts["f"])'
+    assert "afresh" not in words(script, rows=HELD_OUT)
+    assert "afresh" in words(script + ' among D.split == "train"', rows=HELD_OUT)
+
+
+def test_a_solved_cut_that_is_tried_on_other_rows_has_their_plain_interval():
+    script = VERIFIED + 'let k = upper(solve p1(D.a >= c) >= .9 for c) among D.split == "train"; '
+    query = 'ci(p2(D.a >= k)) among D.split == "test"'
+    assert value(script + query, rows=HELD_OUT) == value("ci(30 of 110)")
+    assert "afresh" not in words(script + query, rows=HELD_OUT)
+
+
+def test_a_choice_of_rows_is_allowed_for_like_any_other():
+    draw = random.Random(4)
+    rows = table(*((place % 2, draw.random(), place // 20) for place in range(200)), names="y x site")
+    search = "(auc(D.x) among D.site == j) for j from 0 to 9 step 1"
+    script = f'data D: frame=rows outcome="y"; let s = argmax {search}; '
+    widened = value(script + f"ci(maximize {search})", rows=rows)
+    assert value(script + "ci(auc(D.x) among D.site == s)", rows=rows) == widened
+    assert value(script + "ci(auc(D.x)) among D.site == s", rows=rows) == widened
+    assert f"{widened[0]:.1%} to" in words(script + "evaluate D.x among D.site == s", rows=rows)
+    assert "flatter" in error(script + "chance(auc(D.x) > .5) among D.site == s", rows=rows).message
+
+
+def test_many_areas_are_not_set_apart_by_chance():
+    draw = random.Random(1)
+    rows = {"y": [0, 1] * 50} | {f"x{place}": [draw.random() for _ in range(100)] for place in range(12)}
+    script = 'data D: frame=rows outcome="y"; compare ' + ", ".join(f"D.x{place}" for place in range(12))
+    said = words(script, rows=rows)
+    assert 0 < said.count("Among 66 pairs") == 66 - said.count("cannot settle")

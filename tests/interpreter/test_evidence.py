@@ -180,3 +180,32 @@ def test_one_interval_beside_two_bare_rates_settles_nothing(third):
     assert value(script + "p1(D)") == F(97, 100)
     assert "how uncertain" in error(script + "ci(npv(D))").message
     assert "not known" in words(script + "evaluate D")
+
+
+WEAK = "test T: tp=16 fn=4 fp=6 tn=34 cost={}; population P=.05; costs fp=20 fn=100; "
+
+
+def test_the_interval_of_a_solution_that_may_not_exist_runs_to_its_limit_and_says_so():
+    script = WEAK.format(0) + "ci(solve saving(T) = 0 for T.cost)"
+    assert value(script) == (0, pytest.approx(3, abs=0.1))  # The saving is 5*p1 - 19*p2.
+    assert "no value at all" in words(script)
+
+
+def test_a_break_even_cost_has_no_upper_end_if_the_dearer_test_may_find_no_more():
+    script = WEAK.format(1) + "test A: tp=18 fn=2 fp=2 tn=38 cost=5; "
+    assert value(script + "upper(ci(solve expected_cost(A) = expected_cost(T) for costs.fn))") == float("inf")
+
+
+@pytest.mark.parametrize(("price", "is_open"), [(1, False), (10, True), (11, True), (16, False)])
+def test_whether_a_priced_test_helps_anywhere_is_judged_with_its_price(price, is_open):
+    """Its greatest saving is youden*100/6 less the price, and the interval of that youden is 0.39 to 0.79."""
+    rows = {"y": [1, 1, 0, 0], "a": [1, 0, 1, 0], "n": [16, 4, 6, 34]}
+    scale = f'data D: frame=rows outcome="y" count="n"; scale S: score=D.a cost={price}; breakeven S'
+    for query in ("breakeven T", scale):
+        assert ("cannot settle" in words(WEAK.format(price) + query, rows=rows)) == is_open
+
+
+def test_influence_tells_apart_two_inputs_of_one_name():
+    said = words(WEAK.format(0) + "influence ppv(T) - (ppv(T) at T.p1=(19 of 20))")
+    assert "T.p1 (16 of 20)" in said
+    assert "T.p1 (19 of 20)" in said

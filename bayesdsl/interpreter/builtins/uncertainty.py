@@ -12,7 +12,7 @@ from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.values import Failed, Items, Value, plain_number
-from bayesdsl.model.provenance import BaseRateRead, Trace, chosen_among
+from bayesdsl.model.provenance import ALLOWS_FOR_A_CHOICE, BaseRateRead, Trace, chosen_among
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
 from bayesdsl.model.statistics.intervals import hull, simultaneous
 from bayesdsl.model.statistics.rates import count_behind
@@ -96,7 +96,7 @@ def confidence_interval(call: Invocation, value: Number) -> ConfidenceInterval |
     if (options := chosen_among(call.traces)) > 1:
         if not estimates_in(value):
             raise BayesError("a chosen cut has no interval of its own", "validate gives its spread over resamples")
-        call.scope.provenance.note("The interval allows for a choice that was made on the same counts.")
+        call.scope.provenance.leave(ALLOWS_FOR_A_CHOICE)
     found = inference.interval(value, simultaneous(level, options), method, _area_of_rates(call, value))
     found = _with_leaders(found, value, call)._replace(level=level)
     if len(means := call.traces.of(MeanOver)) > 1:

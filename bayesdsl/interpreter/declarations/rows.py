@@ -20,7 +20,8 @@ from bayesdsl.interpreter.scopes.values import DataSet, RowView
 from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
-from bayesdsl.model.scales.missing.selection_bias import Selected, verification_warning
+from bayesdsl.model.scales.missing.selection_bias import Selected, exclusion_warning
+from bayesdsl.model.scales.missing.verification import Verification
 from bayesdsl.symbolic.scalars import Array
 
 
@@ -81,21 +82,42 @@ class FileRows(DataSet):
             [left_out(lost, lost + sum(self.sizes), self.classes.why_left_out), *notes],
         )
         self._counts, self._weights = counts, weights if weight else None
-        self._left_out = others & sheet.filled_rows() if lost else None
         self._not_scores = [sheet.header_for(each) for each in (count, weight) if each]
+        self._excluded = others & sheet.filled_rows() if lost else None
+        if self._excluded is not None and not weight:
+            is_blank, self._excluded = self._excluded & classes.is_blank, self._excluded & ~classes.is_blank
+            is_known = ~others | self._excluded
+            self.sample.verification = Verification(
+                rows,
+                [each for each in self.columns if each not in self._not_scores],
+                lambda header: self._selected(self._values(header), is_known, is_blank),
+            )
         self._header = cache(sheet.header_for)
         self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
+
+    @property
+    def _used(self) -> Array:
+        used: Array = self.classes.rows[0] | self.classes.rows[1]
+        return used
 
     def _split(self, values: Array) -> list[Array]:
         return [values.compress(rows) for rows in self.classes.rows]
 
+    def _selected(self, values: Array, has: Array, lacks: Array) -> Selected:
+        heads = np.ones(len(values)) if self._counts is None else self._counts
+        return Selected(values, has, heads, np.where(has | lacks, 0, -1))
+
+    def _values(self, header: str) -> Array:
+        """For every row: its score, or else the code of its label."""
+        try:
+            return self.sheet.scores(header, self._used).values
+        except BayesError:
+            return self._codes(header)[0]
+
     def _measurement(self, header: str, values: Array) -> Measurement:
         note = ""
-        if self._left_out is not None:
-            has_outcome = self.classes.rows[0] | self.classes.rows[1]
-            heads = np.ones(len(values)) if self._counts is None else self._counts
-            rows = Selected(values, has_outcome, heads, np.where(has_outcome | self._left_out, 0, -1))
-            note = verification_warning(header, rows, self._weights)
+        if self._excluded is not None and self._excluded.any():
+            note = exclusion_warning(header, self._selected(values, self._used, self._excluded), self._weights)
         return Measurement(header, self.sheet.place(header), note, other_columns=self._other_columns)
 
     def _other_columns(self) -> Iterator[Column]:
@@ -109,19 +131,22 @@ class FileRows(DataSet):
                     yield self._coded(other)
 
     def _read_scores(self, header: str) -> Column:
-        used = self.classes.rows[0] | self.classes.rows[1]
-        values, bounds = self.sheet.scores(header, used)
+        values, bounds = self.sheet.scores(header, self._used)
         if bounds is None:
             return Column(self.sample, self._measurement(header, values), self._split(values))
         from bayesdsl.model.samples.censoring import CensoredColumn
 
         return CensoredColumn(self.sample, self._measurement(header, values), self._split(values), self._split(bounds))
 
-    def _read_codes(self, header: str) -> Column:
+    def _codes(self, header: str) -> tuple[Array, tuple[str, ...]]:
+        """Labels as the scores 1, 2, 3 and so on, and their spellings."""
         labels = self.sheet.labels(header)
         places = {label: place for place, label in enumerate(sorted(labels.spellings, key=_natural_order), 1)}
         scores = np.array([places[label] if label else np.nan for label in labels.of_code], float)
-        values, levels = scores[labels.codes], tuple(labels.spellings[each] for each in places)
+        return scores[labels.codes], tuple(labels.spellings[each] for each in places)
+
+    def _read_codes(self, header: str) -> Column:
+        values, levels = self._codes(header)
         return Column(self.sample, self._measurement(header, values)._replace(levels=levels), self._split(values))
 
     def _mark(self, header: str, label: str) -> Column:

@@ -54,19 +54,23 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
         from bayesdsl.interpreter.scopes.selection import pinned
 
         scope = pinned(scope, query.overrides.among, _is_a_choice(query))
-    if query.overrides.by:
-        from bayesdsl.interpreter.scopes.each_group import grouped
-
-        return grouped(scope, query.overrides, lambda inner, rest: _value(query._replace(overrides=rest), inner, inner))
     with scope.provenance.watched() as traces:
-        value = _value(query, scope, outer)
-    parts = [*(each.sample for each in scope.mode.rows if each.groups), *scope.cohorts]
+        value = _by_group(query, scope) if query.overrides.by else _value(query, scope, outer)
+    rows = scope.mode.rows if scope.rows_at_use is None else scope.rows_at_use
+    # Rows that its own among has replaced, or that its definition names, are no surprise.
+    parts = [*(each.sample for each in rows if each.groups and scope.mode.rows & outer.mode.rows), *scope.cohorts]
     if (traces.of(Chosen) or query.kind in _PLACES) and any(
         each.part is part or each.part.is_within(part) for each in traces.of(RowsRead) for part in parts
     ):
         scope.provenance.note("A cut or plan in this is chosen afresh on just these rows.")
         scope.provenance.leave(Advice("To keep one for them all, ask for it, and then write it out."))
     return value
+
+
+def _by_group(query: Statement, scope: Scope) -> Value:
+    from bayesdsl.interpreter.scopes.each_group import grouped
+
+    return grouped(scope, query.overrides, lambda inner, rest: _value(query._replace(overrides=rest), inner, inner))
 
 
 def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
@@ -76,9 +80,11 @@ def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
         value = _best_plan(question, used_in) if query.kind is StatementKind.BEST else _solved(question)
         question.check_effect()
     is_a_choice = _is_a_choice(query)
+    # The value of any other solve moves with the counts, and so is counted on their people.
+    is_fixed = query.kind is not StatementKind.SOLVE or any(each.choice == query.span for each in traces.of(Chosen))
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
         is_its_variable = isinstance(trace, Deferred) and trace.slot and trace not in scope.overrides.values()
-        is_only_a_choice = isinstance(trace, CountedOn) and is_a_choice and query.kind is not StatementKind.SOLVE
+        is_only_a_choice = isinstance(trace, CountedOn) and is_a_choice and is_fixed
         if isinstance(trace, RowsKept) and is_a_choice:
             scope.provenance.note(f"A choice in this was made among {trace.who}.")
         elif not (is_its_variable or is_only_a_choice or isinstance(trace, Measured)):

@@ -32,8 +32,8 @@ def resampled_samples(problem: Problem) -> list[Sample]:
             f"validate resamples observed scores, but {problem.variables[0].symbol.name} is not a cut on any",
             "for example: validate maximize youden(D.x >= c) for c",
         )
-    if not all(each.counted for each in samples):
-        raise BayesError("validate resamples people, and weights and proportions do not count them")
+    for notes in (" ".join(each.notes) for each in samples if not each.counted):
+        raise BayesError("validate resamples people, and weights and proportions do not count them", notes)
     if len({each.root for each in samples}) < len(samples):
         raise BayesError("validate resamples one set of rows", "put among at the end of the query")
     if any(each.people for each in problem.question.provenance.traces.of(Chosen)):

@@ -140,6 +140,7 @@ class Scope(NamedTuple):
     cohorts: Cohorts = MappingProxyType({})
     locals: Mapping[str, Deferred] = {}
     call_sites: tuple[Span, ...] = ()  # The calls of the user's functions that led here.
+    rows_at_use: frozenset[Selection] | None = None  # In a definition, those in force where its name was used.
 
     @staticmethod
     def of(environment: Environment, evaluator: Callable[[Expression, Scope], Value], cohorts: Cohorts) -> Scope:
@@ -213,7 +214,8 @@ class Scope(NamedTuple):
 
     def view(self, file: Sample) -> Callable[[Column], Column]:
         part = selection.sample if (selection := self.selection_of(file)) else file
-        self.provenance.leave(RowsRead(part))
+        for trace in (RowsRead(part), *(selection.choices if selection else ())):
+            self.provenance.leave(trace)
         cohort = self.cohorts.get(part)
         return (lambda column: cohort.own(part.own(column))) if cohort else part.own
 
@@ -307,6 +309,7 @@ class Scope(NamedTuple):
         limits.DEFINITION_USES.check(self.stack.calls / self.stack.subgroups)
         active.append(entry)
         try:
-            return work_out(self._replace(locals=names or {}, call_sites=call_sites, ans=definition.ans))
+            inner = self._replace(locals=names or {}, call_sites=call_sites, ans=definition.ans)
+            return work_out(inner._replace(rows_at_use=self.mode.rows))
         finally:
             active.pop()

@@ -10,7 +10,7 @@ from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.scopes.scope import Deferred, Differs, Mode, RowsKept, Scope
 from bayesdsl.interpreter.scopes.values import SCALE, TEST, Kind, heading_of
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.provenance import Given
+from bayesdsl.model.provenance import Chosen, Given
 from bayesdsl.model.samples.columns import Sample, left_out
 from bayesdsl.model.samples.parts import Grouping, Selection
 from bayesdsl.model.scales import groupings
@@ -38,7 +38,7 @@ def _grouping(node: Expression, scope: Scope, kind: Kind[Test | Scale]) -> Group
     )
     with scope.provenance.apart() as traces:
         value = whole.evaluate(node, kind)
-    for trace in (*traces.of(Deferred), *traces.of(Differs), *traces.of(Given)):
+    for trace in (*traces.of(Deferred), *traces.of(Differs), *traces.of(Given), *traces.of(Chosen)):
         scope.provenance.leave(trace)
     if isinstance(value, Test) and not scope.mode.subgroup:  # A test may differ by subgroup, but rows may not.
         for name in islice((x for x in scope.subgroups if value.within(x).event != value.event), 1):
@@ -86,7 +86,8 @@ def pinned(scope: Scope, conditions: Sequence[Expression], is_a_choice: bool) ->
 
 def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sample, Span]]:
     """The scope with only the rows that meet the conditions, and for each part of a file that it keeps, one of them."""
-    picks = [(node, _grouping(node, scope, TEST)) for node in chain(*map(_conjuncts, conditions))]
+    with scope.provenance.watched() as traces:
+        picks = [(node, _grouping(node, scope, TEST)) for node in chain(*map(_conjuncts, conditions))]
     # As with `at`, an inner value of a column takes the place of an outer one.
     scope = _freed(scope, [each for _, each in picks if each.is_by_value], lambda outer: outer.is_by_value)
     files = {grouping.sample: node.span for node, grouping in picks}
@@ -102,14 +103,15 @@ def kept(scope: Scope, conditions: Sequence[Expression]) -> tuple[Scope, dict[Sa
             where = "" if before.sample is file else "in the rows that an outer among or by has kept "
             raise BayesError(f"no one {where}has {words}", span=span)
         scope.provenance.leave(RowsKept(f"the {rows.sample.size:,} of {before.sample.size:,} people with {words}"))
-        scope, parts[rows.sample] = scope.on_rows(rows), span
+        scope, parts[rows.sample] = scope.on_rows(rows.chosen_by(traces)), span
     return scope, parts
 
 
 def groups_of(scope: Scope, nodes: Sequence[Expression]) -> list[tuple[str, Selection]]:
-    found = [(node, _grouping(node, scope, _GROUPING)) for node in nodes]
+    with scope.provenance.watched() as traces:
+        found = [(node, _grouping(node, scope, _GROUPING)) for node in nodes]
     root = found[0][1].sample
-    groups: list[tuple[tuple[str, ...], Selection]] = [((), _rows(scope, root))]
+    groups: list[tuple[tuple[str, ...], Selection]] = [((), _rows(scope, root).chosen_by(traces))]
     for node, grouping in found:
         if grouping.sample is not root:
             raise BayesError("by takes columns of one file", span=node.span)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -17,12 +17,19 @@ from bayesdsl.symbolic.formula import Formula, Number, Truth, all_of
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Array, Real, Undefined, as_read, to_float
 
+if TYPE_CHECKING:
+    from bayesdsl.model.scales.missing.verification import Verification
+
 Weights = Array | None  # How many people each row stands for; None for one each.
 
 
 def people(weights: Weights, rows: Array) -> int:
     """`rows` is a mask."""
     return int(np.count_nonzero(rows) if weights is None else weights[rows].sum())
+
+
+def weights_at(weights: Sequence[Weights], rows: Sequence[Array]) -> list[Weights]:
+    return [None if each is None else each[kept] for each, kept in zip(weights, rows, strict=True)]
 
 
 def left_out(lost: int, whole: int, why: str) -> str:
@@ -151,6 +158,12 @@ class Column:
 class Sample:
     """`lengths` are the rows of each class. `notes` say who was left out. `root` is its file or table."""
 
+    verification: Verification | None = None  # For a file in which some people have no outcome.
+    refusal: BayesError | None = None  # Why it cannot stand for those people.
+    picked_by: frozenset[str] = (
+        frozenset()
+    )  # For a part of such a file, the columns that say which of them it has lost.
+
     def __init__(
         self,
         weights: Sequence[Weights],
@@ -206,7 +219,7 @@ class Sample:
     def having(self, columns: Sequence[Column]) -> Sample:
         """The people who have a value for all these columns."""
         rows = [np.logical_and.reduce([column.present[among] for column in columns]) for among in CLASSES]
-        cohort = Cohort(self.whole, self.rows_in_whole(rows), [*self.notes, self._without(columns, rows)])
+        cohort = Cohort(self, rows, [*self.notes, self._without(columns, rows)])
         cohort.needed = [*self.needed, *(column.name for column in columns)]
         return cohort
 
@@ -234,15 +247,21 @@ class People(SomePeople):
 
 
 class Cohort(Sample):
-    """Some of a sample's rows."""
+    """Some of a sample's rows, with their own `weights` if they must stand for others too."""
 
-    def __init__(self, whole: Sample, rows: Sequence[Array], notes: Sequence[str]) -> None:
-        weights = [None if each is None else each[kept] for each, kept in zip(whole.weights, rows, strict=True)]
-        super().__init__(weights, [int(np.count_nonzero(each)) for each in rows], whole.basis, notes, whole.family)
-        self.root = whole.root
-        self._whole = whole
-        self._rows = rows
+    def __init__(
+        self, sample: Sample, rows: Sequence[Array], notes: Sequence[str], weights: Sequence[Array] = ()
+    ) -> None:
+        lengths, basis = [int(np.count_nonzero(each)) for each in rows], Basis.WEIGHTS if weights else sample.basis
+        super().__init__(weights or weights_at(sample.weights, rows), lengths, basis, notes, sample.family)
+        self.root = sample.root
+        self._heads = weights_at(list(map(sample.heads, CLASSES)), rows)
+        self._whole = sample.whole
+        self._rows = sample.rows_in_whole(rows)
         self._columns: dict[Column, Column] = {}
+
+    def heads(self, among: int) -> Weights:
+        return self._heads[among]
 
     @property
     def whole(self) -> Sample:

@@ -11,7 +11,8 @@ import numpy as np
 from bayesdsl import limits
 from bayesdsl.errors import BayesError
 from bayesdsl.model.population import CLASSES
-from bayesdsl.model.samples.columns import Column, Sample, Weights
+from bayesdsl.model.provenance import Chosen, Traces
+from bayesdsl.model.samples.columns import Column, Sample, Weights, weights_at
 from bayesdsl.symbolic.scalars import Array
 
 
@@ -23,6 +24,7 @@ class Grouping:
     ) -> None:
         self.sample = columns[0].sample
         self.columns = frozenset(each.name for each in columns)
+        self.made_from = frozenset().union(*(each.measurement.names for each in columns))
         self.names = names
         self.codes = codes
         self.is_by_value = is_by_value  # Whether a group is one value of one column.
@@ -50,13 +52,12 @@ class Part(Sample):
 _PARTS: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
 
 
-def _part(root: Sample, places: Sequence[Array]) -> Sample:
-    if list(map(len, places)) == list(root.lengths):
+def _part(root: Sample, places: Sequence[Array], picked_by: frozenset[str]) -> Sample:
+    if list(map(len, places)) == list(root.lengths) and not picked_by:
         return root
-    weights = [None if each is None else each[own] for each, own in zip(root.weights, places, strict=True)]
-    return _PARTS.setdefault(
-        (root, *(blake2b(each.tobytes()).digest() for each in places)), Part(root, places, weights)
-    )
+    part = Part(root, places, weights_at(root.weights, places))
+    part.picked_by = picked_by
+    return _PARTS.setdefault((root, picked_by, *(blake2b(each.tobytes()).digest() for each in places)), part)
 
 
 class Selection(NamedTuple):
@@ -64,11 +65,17 @@ class Selection(NamedTuple):
 
     sample: Sample
     groups: tuple[tuple[Grouping, int], ...] | None = ()
+    choices: tuple[Chosen, ...] = ()  # Those in the conditions, which may flatter whatever is counted on these rows.
+
+    def chosen_by(self, traces: Traces) -> Selection:
+        return self._replace(choices=(*self.choices, *traces.of(Chosen)))
 
     def _within(self, grouping: Grouping, code: int, places: Sequence[Array]) -> Selection:
         if self.groups is None:
             raise BayesError("validate resamples one set of rows", "put among at the end of the query")
-        return Selection(_part(self.sample.root, places), (*self.groups, (grouping, code)))
+        root, groups = self.sample.root, (*self.groups, (grouping, code))
+        picked_by = frozenset().union(*(each.made_from for each, _ in groups if root.verification))
+        return Selection(_part(root, places, picked_by), groups, self.choices)
 
     def without_value(self, grouping: Grouping) -> int:
         return self.sample.people([grouping.codes[among][self.sample.places(among)] < 0 for among in CLASSES])
@@ -83,7 +90,9 @@ class Selection(NamedTuple):
         others = [each for each in self.groups or () if not is_set_aside(each[0])]
         if len(others) == len(self.groups or ()):
             return self
-        return reduce(lambda selection, each: selection.narrowed(*each), others, Selection(self.sample.root))
+        return reduce(
+            lambda selection, each: selection.narrowed(*each), others, Selection(self.sample.root, (), self.choices)
+        )
 
     def split(self, grouping: Grouping) -> Iterator[tuple[str, Selection]]:
         """Each group that has someone in it, by one sort of the rows."""

@@ -454,8 +454,11 @@ class EmpiricalScale(Scale):
         sample = self.column.sample
         if sample.basis is not Basis.WEIGHTS:
             return sample.basis is Basis.COUNTS
-        weights = cast(Array, sample.weights[among])[self.column.present[among]].astype(float)
-        return float(weights @ weights / weights.sum())
+        weights, heads = (
+            (cast(Array, sample.weights[among]) * self.column.present[among]).astype(float),
+            sample.heads(among),
+        )
+        return float(weights @ (weights if heads is None else weights / heads) / weights.sum())
 
     def with_curves(self, name: str, curves: Sequence[Normal]) -> Scale:
         from bayesdsl.model.scales.parametric import NormalCurves, ParametricScale

@@ -39,7 +39,7 @@ class Method(Enum):
     LOGIT = "logit and score"
     SCORE = "normal and score"
     T = "Student's t"
-    PUBLISHED = "as published"
+    PUBLISHED = "from the published ends"
     SIMULATION = "simulation"
 
 
@@ -61,7 +61,7 @@ class ConfidenceInterval(NamedTuple):
     def described(self) -> str:
         name = "seeded simulation" if self.method is Method.SIMULATION else self.method.value
         widened = ", widened near the end of the scale" if self.widened else ""
-        return name + widened + ("" if self.defined_throughout else ", where it is defined")
+        return name + widened + ("" if self.defined_throughout else "; it may also have no value at all")
 
 
 class Draws(NamedTuple):

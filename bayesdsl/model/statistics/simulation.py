@@ -24,7 +24,7 @@ from bayesdsl.model.statistics.intervals import hull
 from bayesdsl.model.statistics.rates import Rate
 from bayesdsl.symbolic import arrays
 from bayesdsl.symbolic.formula import Formula, Multivariate, Node, substitute, unguarded
-from bayesdsl.symbolic.scalars import ZERO, Array, to_float
+from bayesdsl.symbolic.scalars import ZERO, Array, simplest_between, to_float
 
 _DRAWS, _FEWER_DRAWS = 100_000, 20_000
 _JEFFREYS = 0.5
@@ -100,10 +100,13 @@ def _may_be_0(value: Formula, level: float) -> bool:
     return bool(min((draws < 0).mean(), (draws > 0).mean()) > (1 - level) / 2)
 
 
+def _has_a_pole(value: Node, level: float) -> bool:
+    return any(_may_be_0(divisor, level) for part in value.parts() if (divisor := _divisor_of(part)) is not None)
+
+
 def runs_through_infinity(value: Node, level: float) -> bool:
     """Whether a divisor's own interval holds 0. The values then lie in two rays, and percentiles would hide that."""
-    divisors = (divisor for part in value.parts() if (divisor := _divisor_of(part)) is not None)
-    return any(_may_be_0(each, level) for each in divisors) and _soar(simulated(value))
+    return _has_a_pole(value, level) and _soar(simulated(value))
 
 
 def _soar(values: Array) -> bool:
@@ -136,17 +139,24 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
     defined = values[~np.isnan(values)]
     if len(defined) < len(values) // 100:
         raise BayesError("this is undefined for nearly all the rates that the counts allow")
-    if defined.min() < 0 < defined.max() and runs_through_infinity(value, level):
-        return *solver.enclosure(value), len(defined) == len(values)
+    is_defined = len(defined) / len(values) >= (1 + level) / 2
+    if np.nanmin(bare) < 0 < np.nanmax(bare) and _has_a_pole(value, level) and _soar(bare):
+        least, most = solver.enclosure(value)
+        return max(least, 0) if defined.min() >= 0 else least, most, is_defined
     # A draw that gives no number is never dropped: it counts as lying beyond whichever end is being found.
     ends = [
         np.quantile(np.where(np.isnan(bare), side * np.inf, bare)[each], (1 + side * level) / 2, method="nearest")
         for each in _selections(value, draws)
         for side in (-1, 1)
     ]
-    lower, upper = min(ends[::2]), max(ends[1::2])
-    lower, upper = np.clip([lower, upper], defined.min(), defined.max()).tolist()
-    return lower, upper, len(defined) == len(values)
+    return -_no_further(-min(ends[::2]), -defined, -bare), _no_further(max(ends[1::2]), defined, bare), is_defined
+
+
+def _no_further(end: float, defined: Array, bare: Array) -> float:
+    """An upper end stops where the value ceases to exist: at the simplest number between the draws on each side."""
+    last = float(defined.max())
+    beyond = bare[bare > last]
+    return float(simplest_between(last, float(beyond.min())) if end > last and len(beyond) else min(end, last))
 
 
 def _rounded(end: float, observed: float) -> float:

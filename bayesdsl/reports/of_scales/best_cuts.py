@@ -20,10 +20,10 @@ from bayesdsl.reports.doubt import doubt, rests_on_counts
 from bayesdsl.reports.phrases import amount
 from bayesdsl.reports.solutions import intervals_parts
 from bayesdsl.reports.subject import AS_ASKED, View, Views
-from bayesdsl.reports.yardsticks import BY_COSTS, note_other_actions, yardstick_in
+from bayesdsl.reports.yardsticks import BY_COSTS, greatest_lead, hardest_base_rate, note_other_actions, yardstick_in
 from bayesdsl.solver.results import Interval, Optimum
-from bayesdsl.symbolic.formula import REALS, Number, compare, divide, need_numbers, substitute, symbol, symbols_in
-from bayesdsl.symbolic.scalars import ONE, ZERO, Undefined
+from bayesdsl.symbolic.formula import REALS, Number, compare, need_numbers, substitute, symbol, symbols_in
+from bayesdsl.symbolic.scalars import HALF, ONE, ZERO, Undefined
 
 CUT = symbol("the cut", REALS)
 _SOME_BASE_RATES = [Fraction(percent, 100) for percent in (1, 5, 10, 25, 50, 75, 90, 99)]
@@ -39,10 +39,14 @@ def best_cut(scale: Scale, situation: Situation) -> Optimum | None:
 
 
 def _doubt(
-    views: Views[Scale], scale: Scale, margins_of: Callable[[Performance], Sequence[Number]], cut: Number
+    views: Views[Scale],
+    scale: Scale,
+    margins_of: Callable[[Performance], Sequence[Number]],
+    cut: Number,
+    base_rate: Number | None = None,
 ) -> str:
     def margins(sampling: bool) -> Sequence[Number]:
-        again, situation = views.seen(View(sampling))
+        again, situation = views.seen(View(sampling, base_rate))
         return margins_of(Performance(again.test_at(cut), situation))
 
     if rests_on_counts(views.provenance, margins):
@@ -100,7 +104,7 @@ def break_even_cuts(views: Views[Scale]) -> Answer:
 
 
 def _by_envelope(views: Views[Scale], scale: Scale, situation: Situation, cuts: Sequence[Number]) -> Answer:
-    exact, yardstick = Exact("breakeven"), yardstick_in(situation)
+    exact, yardstick, youden = Exact("breakeven"), yardstick_in(situation), MEASURE_NAMED["youden"]
     if not errors_cost_more(situation.costs):
         raise BayesError(
             "the best cut is found only where each error costs more than the right call", "check the costs"
@@ -113,31 +117,23 @@ def _by_envelope(views: Views[Scale], scale: Scale, situation: Situation, cuts: 
     options = list(map(option, [*CALLS[::-1], *(scale.test_at(cut).strategy for cut in cuts)]))
     found = envelope(lambda prevalence: min(options, key=lambda each: each.cost(prevalence)))
     pieces = [(exact.shown(start), exact.shown(end), each.choice) for start, end, each in found]
+    surest = max(
+        cuts, key=lambda cut: plain(youden.number(Performance(scale.test_at(cut), situation)), "this"), default=ZERO
+    )
+    unsettled = _doubt(views, scale, greatest_lead, surest, hardest_base_rate(situation)) if cuts else ""
     if not (helpful := [piece for piece in pieces if piece[2] not in CALLS]):
-        opening: list[Inline] = [f"No cut on {scale.name} {yardstick.aim} no test, at any base rate."]
+        opening: list[Inline] = [f"No cut on {scale.name} {yardstick.aim} no test, at any base rate. ", unsettled]
     else:
         where = intervals_parts([Interval(helpful[0][0], helpful[-1][1], False, False)], BASE_RATE, SHARE)
-        surest = max(
-            cuts,
-            key=lambda cut: plain(MEASURE_NAMED["youden"].number(Performance(scale.test_at(cut), situation)), "this"),
-        )
-        unsettled = _doubt(views, scale, lambda use: [use.p1 - use.p2], surest)
         opening = phrase(
             "Some cut on {} {} no test for {}, and only there. {}", scale.name, yardstick.aim, where, unsettled
         )
     return pieces_report(AnswerKind.CUTS, "Best cut", pieces, opening)
 
 
-def _hardest_base_rate(situation: Situation) -> list[Fraction]:
-    """Where the two rules with no test tie. A test saves most there, so a priced one may save nowhere else."""
-    costs = situation.costs
-    tie = divide(costs.fp - costs.tn, costs.fp - costs.tn + costs.fn - costs.tp)
-    return [tie] if isinstance(tie, Fraction) and 0 < tie < 1 else []
-
-
 def _at_some_base_rates(views: Views[Scale], scale: Scale, situation: Situation) -> Answer:
     rows: list[list[Inline | None]] = []
-    for prevalence in sorted({*_SOME_BASE_RATES, *_hardest_base_rate(situation)}):
+    for prevalence in sorted({*_SOME_BASE_RATES, hardest_base_rate(situation) or HALF}):
         here, situation = views.seen(View(base_rate=prevalence))
         need_numbers(
             "breakeven of a continuous scale", saving(Performance(here.test_at(CUT), situation)), apart_from=CUT

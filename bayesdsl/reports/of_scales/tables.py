@@ -28,10 +28,8 @@ _AT_ANY_BASE_RATE = {
     "Useful above": "min_useful_p",
     "Useful below": "max_useful_p",
 }
-_LEGEND = (
-    "Pos. and Neg. are the sample's positives and negatives who pass the cut. p1 is the sensitivity, p2 is "
-    "1 - specificity, and R_P is the share of people called positive."
-)
+_OF_COUNTS = "Pos. and Neg. are the sample's positives and negatives who pass the cut. "
+_LEGEND = "p1 is the sensitivity, p2 is 1 - specificity, and R_P is the share of people called positive."
 Row = list[Inline | None]
 
 
@@ -78,7 +76,9 @@ def cuts_report(views: Views[Scale]) -> Answer:
 
         rows = by_columns(rows, scale, whole, columns)
     table = Table("cuts", headers, rows)
-    return Answer(AnswerKind.TABLE, [scale_verdict(views), table, say(_LEGEND)])
+    return Answer(
+        AnswerKind.TABLE, [scale_verdict(views), table, say(_OF_COUNTS if scores.row(0).passing else "", _LEGEND)]
+    )
 
 
 def bands_report(views: Views[Scale]) -> Answer:

@@ -9,7 +9,7 @@ from bayesdsl.model.population import BASE_RATE, ERRORS
 from bayesdsl.reports.phrases import amount, settled
 from bayesdsl.reports.solutions import intervals_parts
 from bayesdsl.reports.subject import TestSubject
-from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS, Yardstick
+from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS, Yardstick, greatest_lead, hardest_base_rate
 from bayesdsl.solver.results import Solution
 from bayesdsl.symbolic.formula import (
     UNIT,
@@ -62,7 +62,8 @@ def where_it_helps(subject: TestSubject) -> list[Inline]:
         return [
             start,
             " at no base rate",
-            ", since it flags negatives at least as often as positives." if is_invalid else ".",
+            ", since it flags negatives at least as often as positives. " if is_invalid else ". ",
+            "" if has_unknowns(use.P) else doubt_of_validity(subject),
         ]
     if not stretch:
         return [
@@ -114,4 +115,5 @@ def _declared_miss_costs(use: Performance) -> list[Inline]:
 
 
 def doubt_of_validity(subject: TestSubject) -> str:
-    return subject.doubt(lambda use: [use.p1 - use.p2], f"whether {subject.name} helps at all")
+    base_rate = None if subject.use.is_a_mixture else hardest_base_rate(subject.use.situation)
+    return subject.doubt(greatest_lead, f"whether {subject.name} helps at all", base_rate)

@@ -43,8 +43,9 @@ def break_even_report(subject: TestSubject) -> Answer:
     if _has_two_ends(useful) and use.has_fixed_odds:
         blocks.append(say(_BEYOND_THE_ENDS))
     facts = solution_facts(useful)
+    verdict = useful
     if subject.yardstick is BY_COSTS:
-        worthwhile = base_rates_where(subject, BY_COSTS)
+        verdict = worthwhile = base_rates_where(subject, BY_COSTS)
         opening = [
             *solution_paragraphs(worthwhile, f"With your costs, {name} is worthwhile", SHARE),
             *over_ranges(worthwhile),
@@ -58,7 +59,7 @@ def break_even_report(subject: TestSubject) -> Answer:
         blocks.append(say(ERRORS_ALIKE, " ", WEIGH_THEM))
     use.read_rates()
     if subject.is_counted and not has_unknowns(use.p1, use.p2):
-        blocks.insert(1, say(doubt_of_validity(subject), _sampling_error(subject)))
+        blocks.insert(1, say(doubt_of_validity(subject), _sampling_error(subject) if verdict.cases else []))
     note_domains(subject.provenance, use.p1, use.p2, apart_from=BASE_RATE)
     return Answer(AnswerKind.SOLUTION, blocks, facts, useful)
 

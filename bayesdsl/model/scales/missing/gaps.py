@@ -17,6 +17,7 @@ from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Counted, CountedOn, Trace
 from bayesdsl.model.samples.columns import Basis, Column
 from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning
+from bayesdsl.model.scales.missing.verification import record_verification
 from bayesdsl.model.scales.scale import NoInterval
 from bayesdsl.symbolic.formula import Formula
 from bayesdsl.symbolic.scalars import ZERO, Array
@@ -36,8 +37,10 @@ class Entry(Trace):
 
     def record(self, situation: Situation) -> None:
         provenance = situation.provenance
+        record_verification(self.column, situation)
         if situation.sampling and self.column.sample.basis is Basis.WEIGHTS:
-            raise NoInterval("the rows are weighted, so the sampling error of their rates is not known")
+            hint = " ".join(self.column.sample.notes)
+            raise NoInterval("the rows are weighted, so the sampling error of their rates is not known", hint)
         provenance.leave(self)
         if self.column.sample.counted:
             provenance.leave(Counted())

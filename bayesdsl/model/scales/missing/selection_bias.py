@@ -4,7 +4,7 @@ The places at which the share who have it changes are found by binary segmentati
 tables in strata.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +41,10 @@ class Selected(NamedTuple):
 
     def at(self, rows: Array | slice) -> Selected:
         return Selected(*(each[rows] for each in self))
+
+    def within(self, other: Selected, changes: Sequence[float]) -> Selected:
+        """To be judged in each stretch of another score by itself."""
+        return self._replace(strata=np.where(other.strata < 0, -1, divided(other.strata, other.scores, changes)))
 
     def _in_order(self) -> Selected:
         known = self.at(~np.isnan(self.scores) & (self.strata >= 0))
@@ -86,22 +90,26 @@ def differ_much(shares: Sequence[float]) -> bool:
     return max(shares, default=0) > 1.5 * min(shares, default=0)
 
 
-def _divided(strata: Array, scores: Array, changes: Sequence[float]) -> Array:
-    """Each stratum, parted into the stretches of a score."""
-    divided: Array = strata * (len(changes) + 1) + np.searchsorted(changes, scores, "right")
-    return divided
+def divided(strata: Array, scores: Array, changes: Sequence[float]) -> Array:
+    """Each stratum, parted into the stretches of a score, and numbered afresh."""
+    parted: Array = strata * (len(changes) + 1) + np.searchsorted(changes, scores, "right")
+    return np.unique(parted, return_inverse=True)[1]
+
+
+def changes_in_turn[Key](selections: Mapping[Key, Selected]) -> dict[Key, list[float]]:
+    """The strongest goes first, and each other is judged within its stretches, as it may only go with that one."""
+    keys = sorted(selections, key=lambda each: -selections[each].strength) if len(selections) > 1 else list(selections)
+    rows = selections[keys[0]]
+    found = {keys[0]: rows.changes()}
+    for before, key in pairwise(keys):
+        rows = selections[key].within(rows, found[before])
+        found[key] = rows.changes()
+    return found
 
 
 def changes_in_uptake(later: Column, earlier: Sequence[Column]) -> dict[Column, list[float]]:
-    """The strongest goes first, and each other is judged within its stretches, as it may only go with that one."""
     if (key := tuple(earlier)) not in later.changes_in_uptake:
-        selections = {each: Selected.of(each, later) for each in earlier}
-        strata, found = selections[earlier[0]].strata, {}
-        for column in sorted(earlier, key=lambda each: -selections[each].strength) if earlier[1:] else earlier:
-            found[column] = selections[column]._replace(strata=strata).changes()
-            strata = _divided(strata, selections[column].scores, found[column])
-            strata = np.unique(strata, return_inverse=True)[1] if earlier[1:] else strata
-        later.changes_in_uptake[key] = found
+        later.changes_in_uptake[key] = changes_in_turn({each: Selected.of(each, later) for each in earlier})
     return later.changes_in_uptake[key]
 
 
@@ -109,7 +117,7 @@ def stretches_of_uptake(later: Column, earlier: Sequence[Column]) -> Array:
     """Strata, by class and by each stretch of the earlier scores, for a plan whose cuts are not yet known."""
     strata = np.repeat(CLASSES, later.sample.lengths)
     for column, changes in changes_in_uptake(later, earlier).items():
-        strata = np.unique(_divided(strata, np.hstack(column.scores), changes), return_inverse=True)[1]
+        strata = divided(strata, np.hstack(column.scores), changes)
     return np.where(np.hstack(earlier[0].present), strata, -1)
 
 
@@ -134,14 +142,20 @@ def gaps_warning(later: Column, strata: Array | None = None, known: Collection[s
     )
 
 
-def verification_warning(name: str, rows: Selected, weights: Array | None) -> str:
-    """For all of a file's rows, and whether each has an outcome."""
+def is_uneven(shares: Sequence[float]) -> bool:
+    """Even where so few lack it that the whole is hardly biased, as they may all be in one group."""
+    least, most = min(shares, default=1), max(shares, default=1)
+    return most > 1.1 * least or 1 - least > 0.02 + 3 * (1 - most)
+
+
+def exclusion_warning(name: str, rows: Selected, weights: Array | None) -> str:
+    """For rows that the user has left out by their label, or has made up for with `weights`."""
     shares = rows.shares()
-    # So few lack it that the whole is hardly biased, but they may all be in one group that is then asked about.
-    is_uneven = differ_much(shares) or max(1 - x for x in shares or [1]) > 0.02 + 3 * min(1 - x for x in shares or [1])
-    if not is_uneven or (weights is not None and differ_much(shares) and not differ_much(rows.shares(weights))):
+    if not is_uneven(shares) or (weights is not None and differ_much(shares) and not differ_much(rows.shares(weights))):
         return ""
-    return (
-        f"Who has an outcome depends on {name}, so its rates here may be biased, and a verdict wrong. "
-        "Give weight= a column that says how many people each one with an outcome stands for."
+    advice = (
+        "If a label means that the outcome is not known, give it as missing=, and that is allowed for."
+        if weights is None
+        else "The weights should say how many people each one with an outcome stands for."
     )
+    return f"Who is left out depends on {name}, so its rates here may be biased, and a verdict wrong. {advice}"

@@ -40,6 +40,7 @@ from bayesdsl.model.scales.missing.gaps import (
     was_given_after,
 )
 from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning, stretches_of_uptake
+from bayesdsl.model.scales.missing.verification import record_verification
 from bayesdsl.model.statistics.rates import Membership, sample_share, shares_of_groups
 from bayesdsl.symbolic.formula import Number, compare, divide, maximum, minimum, pick, product, total
 from bayesdsl.symbolic.scalars import ONE, ZERO, Array, Real, Undefined
@@ -258,6 +259,8 @@ class _Stages:
             gappy = self._late_gaps[0].name
             raise Undecided(f"a quota before {gappy}, which has missing cells, needs numbers for P and the quota")
         self._entry(self.order[0]).record(self.sitting.situation)
+        for column in self.order[1:]:
+            record_verification(column, self.sitting.situation)
         for note in self._notes:
             self.sitting.situation.provenance.note(note)
 

@@ -40,36 +40,25 @@ def test_arithmetic_on_a_later_stage_is_refused():
     assert "false picture" in error(VERIFIED + "p1(D.a + D.b >= 2)", rows=rows).message
 
 
-@pytest.mark.parametrize(("unverified", "is_biased"), [((837, 0), True), ((90, 70), False)])
-def test_an_outcome_that_hangs_on_the_test_is_pointed_out(unverified, is_biased):
-    people = [(1, 1, 50), (0, 1, 20), (1, 0, 5), (0, 0, 88), *((None, a, n) for a, n in enumerate(unverified))]
-    said = words(VERIFIED + "evaluate D.a >= 1", rows=table(*people, names="y a n"))
-    assert ("Who has an outcome depends on a" in said) == is_biased
+@pytest.mark.parametrize(("doubtful", "is_biased"), [((837, 0), True), ((90, 70), False)])
+def test_a_class_that_is_left_out_unevenly_is_pointed_out(doubtful, is_biased):
+    people = [(1, 1, 50), (0, 1, 20), (1, 0, 5), (0, 0, 88), *((2, a, n) for a, n in enumerate(doubtful))]
+    script = 'data D: frame=rows outcome="y" count="n" positive=1 negative=0; p1(D.a >= 1)'
+    assert ("Who is left out depends on a" in words(script, rows=table(*people, names="y a n"))) == is_biased
+    assert value(script, rows=table(*people, names="y a n")) == F(50, 55)
 
 
 @pytest.mark.parametrize(("stands_for", "is_biased"), [(1, True), (10, False)])
 def test_only_weights_that_make_up_for_the_unverified_end_the_warning(stands_for, is_biased):
     people = [(1, 1, 1)] * 8 + [(0, 1, 1)] * 9 + [(1, 0, stands_for)] + [(0, 0, stands_for)] * 8 + [(None, 0, 1)] * 81
     said = words('data D: frame=rows outcome="y" weight="w"; p1(D.a >= 1)', rows=table(*people, names="y a w"))
-    assert ("Who has an outcome depends on a" in said) == is_biased
+    assert ("Who is left out depends on a" in said) == is_biased
 
 
 def test_a_later_stage_by_itself_is_pointed_out():
     warning = "Who has a value for b depends on a"
     assert warning in words(VERIFIED + "evaluate D.b >= 1", rows=PARTLY)
     assert warning not in words(VERIFIED + "evaluate D.a >= 2 then D.b >= 1", rows=PARTLY)
-
-
-@pytest.mark.parametrize(
-    "people",
-    [
-        [(1, 1, 100), (0, 1, 200), (1, 0, 10), (0, 0, 960), (None, 0, 8730)],
-        [(1, 1, 2), (0, 1, 28), (None, 1, 270), (1, 2, 100), (0, 2, 300), (1, 3, 24), (0, 3, 6), (None, 3, 270)],
-        [(1, 1, 880), (0, 1, 990), (1, 0, 202), (0, 0, 8181), (None, 0, 747)],
-    ],
-)
-def test_verification_of_few_positives_or_a_grey_zone_or_one_site_is_pointed_out(people):
-    assert "Who has an outcome depends on a" in words(VERIFIED + "auc(D.a)", rows=table(*people, names="y a n"))
 
 
 def test_a_stage_that_a_column_outside_the_plan_decided_is_pointed_out():

@@ -1,0 +1,78 @@
+"""Rows with no outcome, where a score decided who got one."""
+
+import random
+from fractions import Fraction as F
+
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from tests.support import error, table, value, words
+
+COUNTED = 'data D: frame=rows outcome="y" count="n"; population P=.1; '
+# Outcome, score and people. Of 429 who scored 1, 263 were verified, and of 221 who scored 0, 81.
+SCANNED = [(1, 1, 231), (0, 1, 32), (None, 1, 166), (1, 0, 27), (0, 0, 54), (None, 0, 140)]
+FOUND, ALARMS, MISSED, CLEARED = F(231 * 429, 263), F(32 * 429, 263), F(27 * 221, 81), F(54 * 221, 81)
+SENSITIVITY = FOUND / (FOUND + MISSED)
+
+
+def test_rates_are_begg_and_greenes():
+    rows = table(*SCANNED, names="y a n")
+    found = value(COUNTED + "let T = D.a >= 1; [p1(T), q2(T), sample_P(T)]", rows=rows)
+    assert found == [SENSITIVITY, CLEARED / (CLEARED + ALARMS), (FOUND + MISSED) / 650]
+    assert "306 of 650 people" in words(COUNTED + "evaluate D.a >= 1", rows=rows)
+
+
+@pytest.mark.parametrize("query", ["ci(p1(D.a >= 1))", "ci(auc(D.a))", "validate maximize youden(D.a >= c) for c"])
+def test_what_needs_plain_counts_is_refused_with_the_cause(query):
+    assert "Who has an outcome depends on a" in error(COUNTED + query, rows=table(*SCANNED, names="y a n")).hint
+
+
+def test_outcomes_that_are_missing_evenly_leave_plain_counts():
+    rows = table((1, 1, 50), (0, 1, 20), (1, 0, 5), (0, 0, 88), (None, 0, 90), (None, 1, 70), names="y a n")
+    assert value(COUNTED + "upper(ci(p1(D.a >= 1)))", rows=rows) == value("upper(ci(50 of 55))")
+
+
+def test_each_group_is_corrected_by_its_own_losses():
+    whole = [(1, 1, 40), (0, 1, 10), (1, 0, 10), (0, 0, 40)]
+    rows = table(*((*x, "partly") for x in SCANNED), *((*x, "wholly") for x in whole), names="y a n site")
+    assert value(COUNTED + "p1(D.a >= 1) by D.site", rows=rows) == [SENSITIVITY, F(4, 5)]
+    interval = 'upper(ci(p1(D.a >= 1))) among D.site == "wholly"'
+    assert value(COUNTED + interval, rows=rows) == value("upper(ci(40 of 50))")
+
+
+def test_scores_at_which_no_one_was_verified_are_refused_until_they_are_set_aside():
+    rows = table((1, 2, 30), (0, 2, 10), (1, 1, 10), (0, 1, 50), (None, 0, 900), names="y a n")
+    narrowed = "p1(D.a >= 2) among D.a >= 1"
+    assert value(COUNTED + narrowed, rows=rows) == F(3, 4)
+    assert "those 900 people" in error(COUNTED + narrowed + "; p1(D.a >= 2)", rows=rows).message
+
+
+def screened(chance_of_an_outcome):
+    """Everyone, and the file in which only some have an outcome. b goes with a, and has a few gaps of its own."""
+    draw, everyone, seen = random.Random(2), [], []
+    for _ in range(30_000):
+        ill, shared = int(draw.random() < 0.2), draw.gauss(0, 0.8)
+        a, b = (round(1.3 * ill + shared + draw.gauss(0, 0.6), 2) for _ in range(2))
+        is_verified = draw.random() < chance_of_an_outcome(a)
+        everyone.append((ill, a, b))
+        others = (b if draw.random() < 0.97 else None, int(is_verified), int(is_verified and ill))
+        seen.append((ill if is_verified else None, a, *others))
+    return everyone, table(*seen, names="y a b biopsied treated")
+
+
+@pytest.mark.parametrize(
+    "chance_of_an_outcome",
+    [lambda a: 0.95 if a >= 1 else 0.15, lambda a: min(max(0.4 + 0.25 * a, 0.1), 1), lambda a: 0.2 if 0 < a < 1 else 1],
+)
+def test_the_figures_of_the_whole_cohort_are_recovered(chance_of_an_outcome):
+    everyone, rows = screened(chance_of_an_outcome)
+    ill = [each for each in everyone if each[0]]
+    expected = {
+        "p1(D.a >= 1)": sum(a >= 1 for _, a, _ in ill) / len(ill),
+        "p1(D.b >= 1)": sum(b >= 1 for _, _, b in ill) / len(ill),
+        "p1(D.a >= .5 then D.b >= 1)": sum(a >= 0.5 and b >= 1 for _, a, b in ill) / len(ill),
+        "p1(D.a + D.b >= 2)": sum(a + b >= 2 for _, a, b in ill) / len(ill),
+        "auc(D.a) + 0*auc(D.b)": roc_auc_score([y for y, _, _ in everyone], [a for _, a, _ in everyone]),
+    }
+    for query, truth in expected.items():
+        assert float(value(f'data D: frame=rows outcome="y"; {query}', rows=rows)) == pytest.approx(truth, abs=0.025)
