@@ -101,3 +101,9 @@ def test_many_areas_are_not_set_apart_by_chance():
     script = 'data D: frame=rows outcome="y"; compare ' + ", ".join(f"D.x{place}" for place in range(12))
     said = words(script, rows=rows)
     assert 0 < said.count("Among 66 pairs") == 66 - said.count("cannot settle")
+
+
+def test_bands_of_raw_scores_are_said_to_be_noise():
+    rows = table(*((place % 2, place) for place in range(60)), names="y x")
+    assert "noise" in words('data D: frame=rows outcome="y"; bands D.x', rows=rows)
+    assert "noise" not in words('data D: frame=rows outcome="y"; bands band(D.x, [30, -inf])', rows=rows)

@@ -17,7 +17,8 @@ from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.declarations.definitions import define
 from bayesdsl.interpreter.declarations.rows import FileRows
 from bayesdsl.interpreter.execution import Execution
-from bayesdsl.interpreter.expressions.declared_tests import count_from, counted, price_of
+from bayesdsl.interpreter.expressions.declared_tests import price_of
+from bayesdsl.interpreter.expressions.figures import count_from, counted
 from bayesdsl.interpreter.scopes.environment import Declared
 from bayesdsl.interpreter.scopes.fields import CELLS, FILE_FIELDS, Fields
 from bayesdsl.interpreter.scopes.scope import Recipe, Scope

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import cast
 
 from bayesdsl.errors import BayesError
-from bayesdsl.interpreter.expressions.declared_tests import counted
+from bayesdsl.interpreter.expressions.figures import counted
 from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.situation import ScopedSituation
 from bayesdsl.interpreter.scopes.values import (

@@ -21,7 +21,7 @@ from bayesdsl.model.provenance import Chosen
 from bayesdsl.model.samples.columns import Basis, Column, Edge
 from bayesdsl.model.samples.counts import Counts
 from bayesdsl.model.samples.tables import distinct, in_order
-from bayesdsl.model.scales.missing.gaps import Entry
+from bayesdsl.model.scales.missing.gaps import FEW_PEOPLE, Entry
 from bayesdsl.model.scales.missing.stages import Rows
 from bayesdsl.model.scales.quotas import Region, fill, refilled
 from bayesdsl.model.scales.scale import Distributions, NoInterval, Normal, Points, Scale, ScoreRow, ScoreTable
@@ -318,7 +318,8 @@ class EmpiricalScale(Scale):
             passing = tuple(int(above[rank]) for above in counts.above) if self.column.sample.counted else ()
             return ScoreRow(self.band_name(rank, rank), (p1 - p1_past, p2 - p2_past), cut, (p1, p2), passing)
 
-        return ScoreTable(len(counts), row)
+        is_sparse = self.column.exact is None and self.column.sample.size < FEW_PEOPLE * len(counts)
+        return ScoreTable(len(counts), row, is_sparse)
 
     def from_rank(self, rank: int) -> Event:
         """The cut that takes the score at a rank and all above it."""

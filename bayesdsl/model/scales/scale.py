@@ -194,6 +194,7 @@ class ScoreTable(NamedTuple):
 
     size: int
     row: Callable[[int], ScoreRow]
+    is_sparse: bool = False  # Its scores hold only a few people each.
 
 
 def direction_warning(scale: Scale, situation: Situation) -> str:

@@ -92,6 +92,9 @@ def bands_report(views: Views[Scale]) -> Answer:
             "Each band multiplies the odds by its likelihood ratio. ", Advice("Declare a population to see chances.")
         )
 
+    if scores.is_sparse:
+        situation.provenance.note("So few people have each score that its figures are mostly noise.")
+        situation.provenance.leave(Advice(f"Group them first, as in: bands band({scale.name}, [10, 5, -inf])"))
     of_rates = cache(lambda rates: cells(columns, whole.with_rates(*rates)))  # Many scores hold one person each.
 
     def row(score: ScoreRow) -> Row:
