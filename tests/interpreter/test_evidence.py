@@ -209,3 +209,27 @@ def test_influence_tells_apart_two_inputs_of_one_name():
     said = words(WEAK.format(0) + "influence ppv(T) - (ppv(T) at T.p1=(19 of 20))")
     assert "T.p1 (16 of 20)" in said
     assert "T.p1 (19 of 20)" in said
+
+
+def test_a_verdict_that_is_open_only_inside_a_range_is_said_to_be_open():
+    """At fp=20 the saving is 18*(p1 - p2) - 11, and p1 - p2 may well be above 11/18."""
+    script = "test T: p1=8 of 10, p2=4 of 20, cost=11; population P=.1; costs fp=5 to 200 fn=180; evaluate T"
+    assert "cannot settle this" in words(script)
+
+
+PEAKED = "test T: p1=.9 p2=.1 cost={}; population P=9 of 100; costs fp=20 fn=200; "  # It saves most at P = 1/11.
+
+
+def test_a_test_that_pays_at_no_base_rate_is_settled_whatever_the_count_of_that():
+    assert "cannot settle" not in words(PEAKED.format(15) + "evaluate T")
+
+
+def test_an_interval_holds_a_peak_that_lies_within_it():
+    assert value(PEAKED.format(10) + "upper(ci(saving(T)))") == pytest.approx(0.8 * 200 / 11 - 10)
+
+
+def test_a_solved_rate_stops_at_1_and_its_chance_says_how_often_there_is_none():
+    assert value("test T: p1=.9 p2=.1; population P=12 of 100; upper(ci(solve ppv(T) = .5 for T.p1))") == 1
+    script = "test T: p1=45 of 50, p2=20 of 200; population P=.1; let need = solve ppv(T) = .52 for T.p1; "
+    assert "of the draws something in it has no value" in words(script + "chance(need > .95)")
+    assert "no value" not in words(script + "chance(ppv(T) > .5)")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from bayesdsl import solver
 from bayesdsl.errors import BayesError, listed
@@ -20,6 +20,7 @@ from bayesdsl.symbolic.formula import (
     REALS,
     UNIT,
     Domain,
+    Node,
     Number,
     Truth,
     divide,
@@ -132,7 +133,15 @@ def chance(call: Invocation, condition: Truth) -> float | Undefined:
         return Undefined(condition.reason)
     _check_not_chosen(call)
     call.scope.provenance.note("Method: seeded simulation.")
-    return inference.posterior_chance(condition)
+    found = inference.posterior_chance(condition)
+    from bayesdsl.model.statistics.simulation import share_undefined
+
+    if (lost := share_undefined(cast(Node, condition))) >= 0.005:
+        call.scope.provenance.note(
+            f"In {lost:.0%} of the draws something in it has no value, and those count as not holding. "
+            f"If they should hold, the chance is about {min(found + lost, 1):.2f}."
+        )
+    return found
 
 
 def is_over_rows(call: Invocation, values: Sequence[Value]) -> bool:

@@ -16,7 +16,7 @@ from bayesdsl.data.outcomes import Classes
 from bayesdsl.data.sheet import Sheet, label_of, quoted
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.interpreter.scopes.fields import Fields
-from bayesdsl.interpreter.scopes.values import DataSet, RowView
+from bayesdsl.interpreter.scopes.values import TEXT, DataSet, RowView
 from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, people
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
@@ -48,6 +48,13 @@ def _whole_weights(sheet: Sheet, column: str, used: Array) -> tuple[Array, bool]
     return np.maximum(whole, weights > 0).astype(np.int64), True
 
 
+def _past_limits(values: Array, bounds: Array | None) -> Array:
+    """A cell such as <5 comes just before 5."""
+    if bounds is None:
+        return values
+    return np.where(abs(bounds) == 2, np.nextafter(values, np.copysign(np.inf, bounds)), values)
+
+
 class FileRows(DataSet):
     """The file is read when it is declared, and each other column when it is first used."""
 
@@ -64,6 +71,7 @@ class FileRows(DataSet):
             weights = counts = sheet.whole_numbers(count, ~others)
             limits.PEOPLE.check(counts.sum(dtype=float))
         elif weight:
+            fields.only([name for name in fields.given if name != "verified_by"], "beside weight=")
             weights, is_rounded = _whole_weights(sheet, weight, ~others)
             notes = [
                 f"Rows are weighted by {weight}{', rounded' if is_rounded else ''}, "
@@ -83,14 +91,18 @@ class FileRows(DataSet):
         )
         self._counts, self._weights = counts, weights if weight else None
         self._not_scores = [sheet.header_for(each) for each in (count, weight) if each]
-        self._excluded = others & sheet.filled_rows() if lost else None
-        if self._excluded is not None and not weight:
-            is_blank, self._excluded = self._excluded & classes.is_blank, self._excluded & ~classes.is_blank
-            is_known = ~others | self._excluded
+        self._others = np.flatnonzero(others & sheet.filled_rows() if lost else [])
+        self._excluded = self._others if weight else self._others[~classes.is_blank[self._others]]
+        named = [
+            sheet.header_for(TEXT.check(each, fields.span)) for each in fields.items("verified_by", may_be_empty=True)
+        ]
+        if len(self._excluded) < len(self._others) and (named or "verified_by" not in fields):
             self.sample.verification = Verification(
-                rows,
+                list(map(np.flatnonzero, rows)),
+                self._others,
                 [each for each in self.columns if each not in self._not_scores],
-                lambda header: self._selected(self._values(header), is_known, is_blank),
+                lambda header: self._selected(self._values(header), ~classes.is_blank),
+                named,
             )
         self._header = cache(sheet.header_for)
         self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
@@ -103,21 +115,27 @@ class FileRows(DataSet):
     def _split(self, values: Array) -> list[Array]:
         return [values.compress(rows) for rows in self.classes.rows]
 
-    def _selected(self, values: Array, has: Array, lacks: Array) -> Selected:
+    def _selected(self, values: Array, has: Array) -> Selected:
         heads = np.ones(len(values)) if self._counts is None else self._counts
-        return Selected(values, has, heads, np.where(has | lacks, 0, -1))
+        return Selected(values, has, heads, np.zeros(len(values), np.int8))
 
     def _values(self, header: str) -> Array:
         """For every row: its score, or else the code of its label."""
         try:
-            return self.sheet.scores(header, self._used).values
+            return _past_limits(*self.sheet.scores(header, self._used))
         except BayesError:
             return self._codes(header)[0]
 
+    def _with_others(self, column: Column, values: Array) -> Column:
+        column.others = values[self._others] if self.sample.verification else None
+        return column
+
     def _measurement(self, header: str, values: Array) -> Measurement:
         note = ""
-        if self._excluded is not None and self._excluded.any():
-            note = exclusion_warning(header, self._selected(values, self._used, self._excluded), self._weights)
+        if len(self._excluded):
+            rows = np.union1d(np.flatnonzero(self._used), self._excluded)
+            weights = None if self._weights is None else self._weights[rows]
+            note = exclusion_warning(header, self._selected(values, self._used).at(rows), weights)
         return Measurement(header, self.sheet.place(header), note, other_columns=self._other_columns)
 
     def _other_columns(self) -> Iterator[Column]:
@@ -132,11 +150,13 @@ class FileRows(DataSet):
 
     def _read_scores(self, header: str) -> Column:
         values, bounds = self.sheet.scores(header, self._used)
+        measurement = self._measurement(header, values)
         if bounds is None:
-            return Column(self.sample, self._measurement(header, values), self._split(values))
+            return self._with_others(Column(self.sample, measurement, self._split(values)), values)
         from bayesdsl.model.samples.censoring import CensoredColumn
 
-        return CensoredColumn(self.sample, self._measurement(header, values), self._split(values), self._split(bounds))
+        column = CensoredColumn(self.sample, measurement, self._split(values), self._split(bounds))
+        return self._with_others(column, _past_limits(values, bounds))
 
     def _codes(self, header: str) -> tuple[Array, tuple[str, ...]]:
         """Labels as the scores 1, 2, 3 and so on, and their spellings."""
@@ -147,7 +167,8 @@ class FileRows(DataSet):
 
     def _read_codes(self, header: str) -> Column:
         values, levels = self._codes(header)
-        return Column(self.sample, self._measurement(header, values)._replace(levels=levels), self._split(values))
+        measurement = self._measurement(header, values)._replace(levels=levels)
+        return self._with_others(Column(self.sample, measurement, self._split(values)), values)
 
     def _mark(self, header: str, label: str) -> Column:
         labels = self.sheet.labels(header)
@@ -159,7 +180,7 @@ class FileRows(DataSet):
         if len(others := [each for name, each in labels.spellings.items() if name != label_of(label)]) > 1:
             note = f'In {header}, {quoted(others)} all count as not "{label}". {measurement.note}'
             measurement = measurement._replace(note=note.strip())
-        return Column(self.sample, measurement, self._split(marks))
+        return self._with_others(Column(self.sample, measurement, self._split(marks)), marks)
 
     def scale_named(self, column: str, name: str, view: RowView) -> EmpiricalScale:
         header, own = self._header(column), view(self.sample)

@@ -58,7 +58,8 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
         value = _by_group(query, scope) if query.overrides.by else _value(query, scope, outer)
     rows = scope.mode.rows if scope.rows_at_use is None else scope.rows_at_use
     # Rows that its own among has replaced, or that its definition names, are no surprise.
-    parts = [*(each.sample for each in rows if each.groups and scope.mode.rows & outer.mode.rows), *scope.cohorts]
+    parts = [each.sample for each in rows if each.groups and scope.mode.rows & outer.mode.rows]
+    parts += [part for part, cohort in scope.cohorts.items() if cohort.needed]
     if (traces.of(Chosen) or query.kind in _PLACES) and any(
         each.part is part or each.part.is_within(part) for each in traces.of(RowsRead) for part in parts
     ):

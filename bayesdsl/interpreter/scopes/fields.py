@@ -97,6 +97,7 @@ FIELDS = {
         FieldSpec("negative", "the label of the negatives, or a list; rows with any other are left out"),
         FieldSpec("count", "the column that says how many people a row stands for"),
         FieldSpec("weight", "the column of each row's weight, which is not a count and gives no intervals"),
+        FieldSpec("verified_by", "the column, or list of them, that decided who got an outcome; [] if none did"),
     ],
     StatementKind.PLOT: [
         FieldSpec("title", "the picture's title"),
@@ -204,13 +205,13 @@ class Fields:
     def numbers(self, name: str) -> list[Real]:
         return [plain_number(item, self.given[name].value.span) for item in self.evaluate(name, LIST).values]
 
-    def items(self, name: str) -> Sequence[Value]:
+    def items(self, name: str, may_be_empty: bool = False) -> Sequence[Value]:
         """For a field that takes text or numbers: one, or a list."""
         if name not in self:
             return []
         self._check_quoted(name)
         value = self.value(name)
-        if LIST.holds(value) and not value.values:
+        if LIST.holds(value) and not (value.values or may_be_empty):
             raise BayesError(f"{name} is an empty list", "fill it, or remove it", self.given[name].span)
         return value.values if LIST.holds(value) else [value]
 

@@ -18,6 +18,7 @@ from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import Array, Real, Undefined, as_read, to_float
 
 if TYPE_CHECKING:
+    from bayesdsl.model.samples.parts import Grouping
     from bayesdsl.model.scales.missing.verification import Verification
 
 Weights = Array | None  # How many people each row stands for; None for one each.
@@ -70,6 +71,7 @@ class Column:
         self.edge = edge
         self.source = self  # The column that this is a reversal or a renaming of.
         self.unbanded: Column | None = None  # The scores that its bands were made from.
+        self.others: Array | None = None  # The scores of its file's people who are in neither class, if they are known.
         self.derived: dict[Hashable, Column] = {}
         # What is known of who has it, once that has been found.
         self.changes_in_uptake: dict[Hashable, dict[Column, list[float]]] = {}
@@ -88,6 +90,7 @@ class Column:
             edge = self.edge and (Edge.UPPER if self.edge == Edge.LOWER else Edge.LOWER)
             column = Column(self.sample, measurement.negated(), [0.0 - each for each in self.scores], exact, edge)
         column.source, column.unbanded = self.source, self.unbanded
+        column.others = None if self.others is None else sign * self.others
         return column
 
     @property
@@ -160,9 +163,7 @@ class Sample:
 
     verification: Verification | None = None  # For a file in which some people have no outcome.
     refusal: BayesError | None = None  # Why it cannot stand for those people.
-    picked_by: frozenset[str] = (
-        frozenset()
-    )  # For a part of such a file, the columns that say which of them it has lost.
+    picked_by: Sequence[tuple[Grouping, int]] = ()  # For a part of such a file: its groups, which hold some of them.
 
     def __init__(
         self,

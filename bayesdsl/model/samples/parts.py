@@ -20,13 +20,19 @@ class Grouping:
     """Sorts a whole sample's rows. `codes` has each row's place among the `names`, or -1 where it has no value."""
 
     def __init__(
-        self, columns: Sequence[Column], names: Sequence[str], codes: Sequence[Array], is_by_value: bool
+        self,
+        columns: Sequence[Column],
+        names: Sequence[str],
+        codes: Sequence[Array],
+        is_by_value: bool,
+        others: Array | None,
     ) -> None:
         self.sample = columns[0].sample
         self.columns = frozenset(each.name for each in columns)
         self.made_from = frozenset().union(*(each.measurement.names for each in columns))
         self.names = names
         self.codes = codes
+        self.others = others  # The codes of the people who are in neither class, if they are known.
         self.is_by_value = is_by_value  # Whether a group is one value of one column.
 
 
@@ -52,12 +58,12 @@ class Part(Sample):
 _PARTS: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
 
 
-def _part(root: Sample, places: Sequence[Array], picked_by: frozenset[str]) -> Sample:
+def _part(root: Sample, places: Sequence[Array], picked_by: tuple[tuple[Grouping, int], ...]) -> Sample:
     if list(map(len, places)) == list(root.lengths) and not picked_by:
         return root
     part = Part(root, places, weights_at(root.weights, places))
     part.picked_by = picked_by
-    return _PARTS.setdefault((root, picked_by, *(blake2b(each.tobytes()).digest() for each in places)), part)
+    return _PARTS.setdefault((root, frozenset(picked_by), *(blake2b(each.tobytes()).digest() for each in places)), part)
 
 
 class Selection(NamedTuple):
@@ -74,8 +80,7 @@ class Selection(NamedTuple):
         if self.groups is None:
             raise BayesError("validate resamples one set of rows", "put among at the end of the query")
         root, groups = self.sample.root, (*self.groups, (grouping, code))
-        picked_by = frozenset().union(*(each.made_from for each, _ in groups if root.verification))
-        return Selection(_part(root, places, picked_by), groups, self.choices)
+        return Selection(_part(root, places, groups if root.verification else ()), groups, self.choices)
 
     def without_value(self, grouping: Grouping) -> int:
         return self.sample.people([grouping.codes[among][self.sample.places(among)] < 0 for among in CLASSES])

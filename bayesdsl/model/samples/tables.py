@@ -26,7 +26,9 @@ def in_order(coded: Column, measurement: Measurement, levels: tuple[str, ...]) -
         named = listed(f'"{coded.measurement.levels[int(code) - 1]}"' for code in others[: limits.ITEMS_IN_A_LINE])
         raise BayesError(f"{coded.name} also has {named}", "give every label its place among the levels")
     points = [Fraction(place) for place in places.values()]
-    return Column(coded.sample, measurement._replace(levels=levels), recoded, points)
+    column = Column(coded.sample, measurement._replace(levels=levels), recoded, points)
+    column.others = None if coded.others is None else scores[np.nan_to_num(coded.others).astype(int)]
+    return column
 
 
 def distinct(points: Sequence[Real]) -> list[Real]:

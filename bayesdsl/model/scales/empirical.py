@@ -220,12 +220,14 @@ class EmpiricalScale(Scale):
                 if column.settles(edge, strict=False) is not True:
                     raise column.in_doubt(edge, strict=False)
             floats = np.array(ordered, float)
-            scores = [
-                np.where(np.isnan(each), np.nan, floats[floats.searchsorted(each, "right") - 1])
-                for each in column.scores
-            ]
+
+            def edges_of(scores: Array) -> Array:
+                places = floats.searchsorted(scores, "right") - 1
+                return cast(Array, np.where(scores >= floats[0], floats[places], np.nan))
+
             measurement = column.measurement._replace(limits=(), levels=self._rising_levels)
-            found = Column(column.sample, measurement, scores, ordered, LOWER)
+            found = Column(column.sample, measurement, list(map(edges_of, column.scores)), ordered, LOWER)
+            found.others = None if column.others is None else edges_of(column.others)
             found.unbanded = column.unbanded or column
             return found
 

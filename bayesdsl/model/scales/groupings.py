@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -17,7 +17,9 @@ from bayesdsl.model.samples.parts import Grouping
 from bayesdsl.model.scales.empirical import EmpiricalScale
 from bayesdsl.model.scales.missing.gaps import column_of
 from bayesdsl.model.scales.missing.stages import Rows
+from bayesdsl.model.statistics.estimates import plain
 from bayesdsl.symbolic.formula import need_numbers
+from bayesdsl.symbolic.scalars import Array
 
 # While anything holds a grouping, the same words give the same one.
 _GROUPINGS: WeakValueDictionary[Hashable, Grouping] = WeakValueDictionary()
@@ -30,14 +32,21 @@ def by_score(scale: EmpiricalScale) -> Grouping:
         return found
     if scale.labels_of:
         names = column.measurement.levels
-        codes = [np.nan_to_num(scores - 1, nan=-1).astype(np.int32) for scores in column.scores]
     else:
         counts = column.counts
         limits.GROUPS.check(len(counts))
         ranks = range(len(counts))
         names = tuple(scale.band_name(at, at) if column.edge else scale.score_label(counts.point(at)) for at in ranks)
-        codes = [np.where(np.isnan(scores), -1, counts.points.searchsorted(scores)) for scores in column.scores]
-    return _GROUPINGS.setdefault(column, Grouping([column], names, codes, not column.edge))
+
+    def codes(scores: Array) -> Array:
+        if scale.labels_of:
+            return cast(Array, np.nan_to_num(scores - 1, nan=-1).astype(np.int32))
+        places = counts.points.searchsorted(scores)
+        return cast(Array, np.where(counts.points.take(places, mode="clip") == scores, places, -1))
+
+    others = None if column.others is None else codes(column.others)
+    grouping = Grouping([column], names, list(map(codes, column.scores)), not column.edge, others)
+    return _GROUPINGS.setdefault(column, grouping)
 
 
 def by_call(test: Test, is_an_equality: bool) -> Grouping:
@@ -53,16 +62,22 @@ def by_call(test: Test, is_an_equality: bool) -> Grouping:
         return found
 
     @cache
-    def codes(event: Event, among: int) -> Any:
+    def codes(event: Event, among: int | None) -> Any:
+        """With None, for the people in neither class."""
         if isinstance(event, bool):
             return np.int8(not event)
         result = results_in(event)[0]
         column, (_, at, strict) = column_of(result), cut_of(result)
         passed, failed = (codes(replaced(event, {result: side}), among) for side in (True, False))
-        known = np.where(column.passes(at, strict, among), passed, failed)
-        return np.where(column.present[among] | (passed == failed), known, np.int8(-1))
+        if among is None:
+            scores, cut = cast(Array, column.others), plain(at, "picking out rows")
+            passes, present = scores > cut if strict else scores >= cut, ~np.isnan(scores)
+        else:
+            passes, present = column.passes(at, strict, among), column.present[among]
+        return np.where(present | (passed == failed), np.where(passes, passed, failed), np.int8(-1))
 
     check = test.strategy if isinstance(test.strategy, Check) else None
     names = test.name, (check and check.opposite_label) or f"not ({test.name})"
-    grouping = Grouping(columns, names, [codes(test.event, among) for among in CLASSES], is_an_equality)
+    others = None if any(each.others is None for each in columns) else codes(test.event, None)
+    grouping = Grouping(columns, names, [codes(test.event, among) for among in CLASSES], is_an_equality, others)
     return _GROUPINGS.setdefault(key, grouping)

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Hashable
+from contextlib import suppress
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from bayesdsl import solver
@@ -12,8 +14,19 @@ from bayesdsl.model.statistics.estimates import ConfidenceInterval, Estimate, Me
 from bayesdsl.model.statistics.rates import Rate
 from bayesdsl.symbolic import multilinear, tolerances
 from bayesdsl.symbolic.calculus import derivative
-from bayesdsl.symbolic.formula import Formula, Node, Number, Truth, need_numbers, symbols_in
-from bayesdsl.symbolic.scalars import to_float
+from bayesdsl.symbolic.formula import (
+    Domain,
+    Formula,
+    Node,
+    Number,
+    Ranged,
+    Truth,
+    need_numbers,
+    substitute,
+    symbol_of,
+    symbols_in,
+)
+from bayesdsl.symbolic.scalars import as_typed, to_float
 
 
 class AreaOfRates(NamedTuple):
@@ -54,6 +67,18 @@ def _error_by_formula(value: Number, estimates: list[Estimate]) -> tuple[float, 
     return kind.error_of_sum(_slopes(value, estimates))
 
 
+def _image(value: Number, estimate: Estimate, level: float) -> ConfidenceInterval | None:
+    """All that it can be within its one estimate's interval. Percentiles would cut off a peak."""
+    own = estimate.interval(level, None)
+    assert own
+    ends = Domain(*(round(as_typed(end), 12) for end in own[:2]))
+    with suppress(BayesError):
+        lower, upper = solver.range_of(substitute(value, {estimate: symbol_of(Ranged, estimate.name, ends)}))
+        if isinstance(lower, Fraction | float) and isinstance(upper, Fraction | float):
+            return own._replace(lower=to_float(lower), upper=to_float(upper))
+    return None
+
+
 def _by_formula(
     value: Number, estimates: list[Estimate], level: float, method: Method | None, area: AreaOfRates | None
 ) -> ConfidenceInterval | None:
@@ -64,6 +89,8 @@ def _by_formula(
     for parameter in transformation.parameters_of(value, estimates):
         if (own := parameter.interval(level, method)) and (found := transformation.carried(value, parameter, own)):
             return found
+    if len(estimates) == 1 and method is None and (found := _image(value, estimates[0], level)):
+        return found
     if any(isinstance(each, Rate) for each in estimates) or not (error := _error_by_formula(value, estimates)):
         return None
     if method is Method.DELONG and error[1] == method.value:

@@ -92,6 +92,10 @@ def chance(condition: Node) -> float:
     return float(min(chances, key=lambda each: abs(each - 0.5)))
 
 
+def share_undefined(condition: Node) -> float:
+    return float(np.mean(simulated(condition) == 0.5))
+
+
 def _may_be_0(value: Formula, level: float) -> bool:
     least, most = solver.enclosure(value)
     if not least < 0 < most:

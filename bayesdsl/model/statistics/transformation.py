@@ -20,6 +20,8 @@ from bayesdsl.symbolic.formula import RELATIONS, Node, Number, fold, substitute
 from bayesdsl.symbolic.multilinear import Polynomial
 from bayesdsl.symbolic.scalars import HALF, ONE, ZERO, Undefined, to_float
 
+_PLACES_AT_AN_EDGE = 12  # Floats tie to 14 digits, so the last value that exists lies a hair past the true one.
+
 
 class Parameter(NamedTuple):
     """`at(t)` gives values of the estimates at which the parameter is t."""
@@ -179,7 +181,7 @@ def carried(formula: Number, parameter: Parameter, found: ConfidenceInterval) ->
     for a, b in pairwise(list(values)):
         if math.isnan(values[a]) != math.isnan(values[b]):
             edge = boundary(lambda t: not math.isnan(value(t)), *((b, a) if math.isnan(values[a]) else (a, b)))
-            values[edge] = value(edge)
+            values[edge] = round(value(edge), _PLACES_AT_AN_EDGE)
     defined = [values[t] for t in sorted(values) if not math.isnan(values[t])]
     if not defined or defined not in (sorted(defined), sorted(defined, reverse=True)):
         return None

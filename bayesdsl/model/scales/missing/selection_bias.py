@@ -44,7 +44,7 @@ class Selected(NamedTuple):
 
     def within(self, other: Selected, changes: Sequence[float]) -> Selected:
         """To be judged in each stretch of another score by itself."""
-        return self._replace(strata=np.where(other.strata < 0, -1, divided(other.strata, other.scores, changes)))
+        return self._replace(strata=divided(other.strata, other.scores, changes))
 
     def _in_order(self) -> Selected:
         known = self.at(~np.isnan(self.scores) & (self.strata >= 0))

@@ -1,12 +1,12 @@
-"""Rows with no outcome, where a score decided who got one.
+"""Rows with no outcome, where some results decided who got one.
 
-Each row with an outcome is weighted by the inverse of the share who have one at its scores. That is Begg and Greenes's
-correction for verification bias, and is right if nothing else decided it.
+Each row with an outcome is weighted by the inverse of the share who have one among those with its results. That is Begg
+and Greenes's correction for verification bias, and is right if nothing else decided it.
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, cached_property
 from typing import cast
 
 import numpy as np
@@ -21,91 +21,141 @@ from bayesdsl.model.scales.missing.selection_bias import Selected, changes_in_tu
 from bayesdsl.symbolic.scalars import Array
 
 _ALIKE = 1.05  # Weights within this ratio move a rate by about a point at most.
-_LEFT_OVER = 0.2  # Of a column's own statistic, once another has been allowed for.
+_STRAY = 0.01  # The share of people for whom no one need stand.
+
+Stretches = Mapping[str, Sequence[float]]  # For each column, the lowest value of each stretch but the first.
+
+
+class _Rows:
+    """A whole file or a part of it, with those who have no outcome."""
+
+    def __init__(self, column: Callable[[str], Selected]) -> None:
+        self.column = cache(column)
+        self.is_uneven = cache(lambda name: is_uneven(self.column(name).shares()))
+
+    def strata(self, stretches: Stretches) -> Array:
+        """Those who lack one of the columns come last, by themselves."""
+        columns = {name: self.column(name).scores for name in stretches}
+        strata = np.zeros(len(next(iter(columns.values()))), int)
+        for name, scores in columns.items():
+            strata = divided(strata, scores, stretches[name])
+        return np.where(self.lacking(stretches), strata.max() + 1, strata)
+
+    def lacking(self, names: Collection[str]) -> Array:
+        return cast(Array, np.logical_or.reduce([np.isnan(self.column(name).scores) for name in names]))
+
+    def stretches(self, names: Sequence[str]) -> Stretches:
+        found = changes_in_turn({name: self.column(name) for name in names}) if names else {}
+        return {name: changes for name, changes in found.items() if changes}
+
+    def rivals(self, stretches: Stretches, names: Sequence[str]) -> list[str]:
+        """Those on which it still depends, within the stretches."""
+        strata = self.strata(stretches)
+        return [name for name in names if is_uneven(self.column(name)._replace(strata=strata).shares())]
 
 
 class Verification:
-    """`rows` gives, for a column, all of a file's rows and whether each has an outcome. `classes` are masks of them."""
+    """`column` gives all of a file's rows, and whether each has an outcome. `places` are those of each class.
 
-    def __init__(self, classes: Sequence[Array], columns: Sequence[str], rows: Callable[[str], Selected]) -> None:
-        self._places = list(map(np.flatnonzero, classes))
-        self._columns = columns
-        self._rows = cache(rows)
-        self._shares = cache(lambda name: self._rows(name).shares())
-        self._strength = cache(lambda name: self._rows(name).strength)
-        self._strata = cache(self._strata_by)
+    `others` are the places of the people in neither. `named` are the columns that decided it, if the user has said.
+    """
 
-    def hangs_on(self, names: Collection[str]) -> frozenset[str]:
-        return frozenset(each for each in names if each in self._columns and is_uneven(self._shares(each)))
+    def __init__(
+        self,
+        places: Sequence[Array],
+        others: Array,
+        columns: Sequence[str],
+        column: Callable[[str], Selected],
+        named: Sequence[str],
+    ) -> None:
+        self._places, self._others, self._columns, self._named = places, others, columns, named
+        self._read = cache(column)
+        self._file = self._at(np.concatenate([*places, others]))
+        self._stretches, self._rivals = cache(self._file.stretches), cache(self._rivals_in_file)
 
-    def _explains(self, other: str, name: str) -> bool:
-        """Whether `name` only goes with a column that decided it. One that marks who has no outcome explains nothing.
+    def _at(self, rows: Array) -> _Rows:
+        return _Rows(lambda name: self._read(name).at(rows))
 
-        Nor does what followed from the outcome, such as a treatment, which would put the bias back.
-        """
-        if self._strength(other) <= self._strength(name) or not min(self._shares(other)):
-            return False
-        rows = self._rows(other)
-        return self._rows(name).within(rows, rows.changes()).strength < _LEFT_OVER * self._strength(name)
+    @cached_property
+    def _as_named(self) -> Stretches:
+        """Each of a few values is a stretch by itself."""
+        values = {name: np.unique(x[~np.isnan(x)]) for name in self._named for x in [self._file.column(name).scores]}
+        few = {name: each[1:].tolist() for name, each in values.items() if len(each) <= limits.LEVELS_IN_A_COLUMN}
+        return {name: [] for name in self._named} | dict(self._stretches(tuple(self._named))) | few
 
-    def _deciding(self, asked: frozenset[str]) -> list[str]:
-        others = self._columns[: limits.COLUMNS_SEARCHED]
-        explaining = [other for other in others if any(self._explains(other, name) for name in asked)]
-        return sorted({*asked, *sorted(explaining, key=self._strength)[-1:]}, key=self._columns.index)
+    def _rivals_in_file(self, names: tuple[str, ...]) -> list[str]:
+        return self._file.rivals(self._stretches(names), self._searched(names)) if names else []
 
-    def _strata_by(self, asked: frozenset[str]) -> tuple[list[str], Array, Array]:
-        """The columns that part the rows, each row's stratum, and whether it lacks one of those columns."""
-        changes = changes_in_turn({name: self._rows(name) for name in self._deciding(asked)})
-        names = [name for name, found in changes.items() if found]
-        strata = self._rows(names[0]).strata
-        is_blank: Array = np.logical_or.reduce([np.isnan(self._rows(name).scores) for name in names])
-        for name in names:
-            strata = divided(strata, self._rows(name).scores, changes[name])
-        return names, np.where(is_blank, strata.max() + 1, strata), is_blank
+    def _searched(self, apart_from: Collection[str]) -> list[str]:
+        return [each for each in self._columns[: limits.COLUMNS_SEARCHED] if each not in apart_from]
 
-    def _rows_like(self, part: Sample, places: Array, everyone: Array) -> Array:
-        """A part holds only rows with an outcome. Those without belong to it if their values lie among its own."""
-        like = everyone.copy()
-        for scores in (self._rows(name).scores for name in part.picked_by if name in self._columns):
-            own = np.unique(scores[places])
-            is_a_few = len(own) <= limits.LEVELS_IN_A_COLUMN
-            like &= np.isin(scores, own) if is_a_few else (scores >= own[0]) & (scores <= np.nanmax(own))
-        like[places] = True
-        return like
-
-    def corrected(self, sample: Sample, asked: frozenset[str]) -> Sample | None:
-        """None if its own losses are even."""
-        names, strata, is_blank = self._strata(asked)
-        rows, places = self._rows(names[0]), [self._places[among][sample.places(among)] for among in CLASSES]
-        heads = rows.heads * self._rows_like(sample.whole, np.concatenate(places), rows.strata >= 0)
-        people, verified = (np.bincount(strata, each).astype(np.int64) for each in (heads, heads * rows.has))
-        shares = verified[people > 0] / people[people > 0]
-        if shares.min() * _ALIKE >= shares.max():
-            return None
-        ratios = _whole_ratios(people, verified)
-        weights = [ratios[strata[each]] * rows.heads[each].astype(np.int64) for each in places]
-        note = (
-            f"Who has an outcome depends on {listed(names)}, so those who have one are weighted to make up for those "
-            "with like values who do not (Begg and Greenes's correction). Its rates then have no intervals."
-        )
-        cohort = Cohort(sample, [np.ones(len(each), bool) for each in places], [*sample.notes, note], weights)
-        if unseen := int(heads[(verified[strata] == 0) & ~is_blank].sum()):
-            cohort.refusal = BayesError(
-                f"no one at some values of {listed(names)} has an outcome, so how many of those {unseen:,} people "
-                "are positive is not known",
-                f"to ask about the others only, add among with a condition on {listed(names, 'or')}",
+    def _found(self, rows: _Rows, asked: Sequence[str], grouping: Collection[str]) -> Stretches:
+        """A group may be too small to show what its file does, and a file may hide what one group shows."""
+        names = tuple(filter(self._file.is_uneven, asked))
+        stretches, rivals = dict(self._stretches(names)), [x for x in self._rivals(names) if x not in grouping]
+        if rows is not self._file and (own := rows.stretches(list(filter(rows.is_uneven, asked)))):
+            stretches |= {name: sorted({*changes, *stretches.get(name, ())}) for name, changes in own.items()}
+            rivals += rows.rivals(stretches, self._searched([*stretches, *rivals]))
+        if rivals:  # Nothing in a file tells a test that decided it from a treatment that followed.
+            raise BayesError(
+                f"who has an outcome goes with {listed([*stretches, *rivals])}, and the rates rest on which decided it",
+                'add verified_by=["...", "..."] to the data statement, with each column that decided who got an '
+                "outcome, and none that followed from it",
             )
-        return cohort
+        return stretches
+
+    def _of_part(self, part: Sample, asked: Sequence[str]) -> _Rows | None:
+        if part is part.root:
+            return self._file
+        if not part.picked_by or any(grouping.others is None for grouping, _ in part.picked_by):
+            if part.picked_by and (self._named or any(map(self._file.is_uneven, asked))):
+                hint = "in among and by, use the file's own columns"
+                raise BayesError("it is not known which of the people with no outcome belong to this group", hint)
+            return None
+        others = self._others[np.logical_and.reduce([grouping.others == code for grouping, code in part.picked_by])]
+        return self._at(np.concatenate([*self._in_file(part), others])) if len(others) else None
+
+    def _in_file(self, sample: Sample) -> list[Array]:
+        return [self._places[among][sample.places(among)] for among in CLASSES]
+
+    def corrected(self, sample: Sample, names: Collection[str]) -> Sample | None:
+        """For the columns that were asked about. None if its losses are even."""
+        part, asked = sample.whole, [each for each in self._columns if each in names]
+        if not (rows := self._of_part(part, asked)):
+            return None
+        grouping = {name for each, _ in part.picked_by for name in each.made_from}
+        if not (stretches := self._as_named if self._named else self._found(rows, asked, grouping)):
+            return None
+        if (weights := _weights(rows, stretches)) is None:
+            return None
+        by_class = np.split(weights, np.cumsum(part.lengths))
+        kept = sample.rows_in_whole(everyone := [np.ones(each, bool) for each in sample.lengths])
+        note = (
+            f"Who has an outcome depends on {listed(stretches)}, so those who have one are weighted to make up for "
+            "those with like values who do not (Begg and Greenes's correction). Its rates then have no intervals."
+        )
+        return Cohort(sample, everyone, [*sample.notes, note], [by_class[among][kept[among]] for among in CLASSES])
 
 
-def _whole_ratios(people: Array, verified: Array) -> Array:
-    """In proportion to people/verified: exactly, unless the weights would add up past the limit on people."""
+def _weights(rows: _Rows, stretches: Stretches) -> Array | None:
+    """Whole numbers: in exact proportion, unless they would add up past the limit on people."""
+    strata, (_, has, heads, _) = rows.strata(stretches), rows.column(next(iter(stretches)))
+    people, verified = (np.bincount(strata, each).astype(np.int64) for each in (heads, heads * has))
+    if (unseen := int(heads[(verified[strata] == 0) & ~rows.lacking(stretches)].sum())) > _STRAY * people.sum():
+        raise BayesError(
+            f"no one at some values of {listed(stretches)} has an outcome, so how many of those {unseen:,} people "
+            "are positive is not known",
+            f"to ask about the others only, add among with a condition on {listed(stretches, 'or')}",
+        )
+    shares = verified[verified > 0] / people[verified > 0]
+    if shares.min() * _ALIKE >= shares.max():
+        return None
     unit = min(math.lcm(*verified[verified > 0].tolist()), limits.PEOPLE.most // int(people.sum()))
-    return cast(Array, people * unit // np.maximum(verified, 1))
+    return (people * unit // np.maximum(verified, 1))[strata] * heads.astype(np.int64)
 
 
-class UnevenOutcomes(Trace):
-    """Something was counted on columns on which it depends who has an outcome."""
+class Verified(Trace):
+    """Something was counted on these columns, in a file where some people have no outcome."""
 
     concerns_the_statement = True
 
@@ -117,15 +167,22 @@ class UnevenOutcomes(Trace):
 def record_verification(column: Column, situation: Situation) -> None:
     sample = column.sample
     if sample.refusal:
-        raise sample.refusal
-    verification = sample.root.verification
-    if verification and sample.counted and (names := verification.hangs_on(column.measurement.names)):
-        situation.provenance.leave(UnevenOutcomes(sample, names))
+        raise BayesError(sample.refusal.message, sample.refusal.hint)
+    if sample.root.verification and sample.counted:
+        situation.provenance.leave(Verified(sample, column.measurement.names))
+
+
+def _corrected(sample: Sample, names: frozenset[str]) -> Sample | None:
+    try:
+        return cast(Verification, sample.root.verification).corrected(sample, names)
+    except BayesError as error:  # It is raised where the rows are read, so that one group's does not stop the others.
+        cohort = Cohort(sample, [np.ones(each, bool) for each in sample.lengths], sample.notes)
+        cohort.refusal = error
+        return cohort
 
 
 def corrected_cohorts(traces: Traces) -> dict[Sample, Sample]:
     asked: dict[Sample, frozenset[str]] = {}
-    for each in traces.of(UnevenOutcomes):
+    for each in traces.of(Verified):
         asked[each.sample] = asked.get(each.sample, frozenset()) | each.names
-    found = {x.whole: cast(Verification, x.root.verification).corrected(x, names) for x, names in asked.items()}
-    return {whole: cohort for whole, cohort in found.items() if cohort}
+    return {sample.whole: cohort for sample, names in asked.items() if (cohort := _corrected(sample, names))}

@@ -45,6 +45,7 @@ def test_scores_at_which_no_one_was_verified_are_refused_until_they_are_set_asid
     narrowed = "p1(D.a >= 2) among D.a >= 1"
     assert value(COUNTED + narrowed, rows=rows) == F(3, 4)
     assert "those 900 people" in error(COUNTED + narrowed + "; p1(D.a >= 2)", rows=rows).message
+    assert "those 900 people" in error(COUNTED + "p1(D.a >= 2) among D.a >= 0", rows=rows).message
 
 
 def screened(chance_of_an_outcome):
@@ -75,4 +76,38 @@ def test_the_figures_of_the_whole_cohort_are_recovered(chance_of_an_outcome):
         "auc(D.a) + 0*auc(D.b)": roc_auc_score([y for y, _, _ in everyone], [a for _, a, _ in everyone]),
     }
     for query, truth in expected.items():
-        assert float(value(f'data D: frame=rows outcome="y"; {query}', rows=rows)) == pytest.approx(truth, abs=0.025)
+        found = value(f'data D: frame=rows outcome="y" verified_by="a"; {query}', rows=rows)
+        assert float(found) == pytest.approx(truth, abs=0.025)
+    assert "biopsied and treated" in error('data D: frame=rows outcome="y"; p1(D.a >= 1)', rows=rows).message
+
+
+def test_two_tests_that_both_decided_it_must_both_be_known():
+    people = [(1, 1, 1, 40), (0, 1, 1, 60), (1, 1, 0, 40), (0, 1, 0, 400), (1, 0, 1, 5), (0, 0, 1, 195), (1, 0, 0, 1)]
+    rows = table(*people, (0, 0, 0, 899), (None, 0, 0, 8100))
+    assert "goes with b and a" in error(COUNTED + "p1(D.b >= 1)", rows=rows).message
+    assert value(COUNTED + "[p1(D.a >= 1), p1(D.b >= 1)]", rows=rows) == [F(80, 95), F(45, 95)]
+    named = 'data D: frame=rows outcome="y" count="n" verified_by={}; p1(D.b >= 1)'
+    assert value(named.format('["a", "b"]'), rows=rows) == F(45, 95)
+    assert value(named.format("[]"), rows=rows) == F(45, 86)
+
+
+def test_a_group_holds_just_its_own_people_with_no_outcome():
+    complete = [(*each, site) for site in range(15) for each in ((1, 1, 8), (1, 0, 2), (0, 1, 10), (0, 0, 80))]
+    rows = table(*complete, (None, 0, 1900, 7), names="y a n site")
+    for others in ("D.site != 7", "-D.site > -7", "band(D.site, [8, 0]) >= 8"):
+        assert value(COUNTED + f"p1(D.a >= 1) among {others}", rows=rows) == F(4, 5)
+    assert "own columns" in error(COUNTED + "p1(D.a >= 1) among 2*D.site > 3", rows=rows).hint
+
+
+def test_a_group_is_corrected_though_its_file_hides_the_need():
+    big = [(1, 1, 560), (0, 1, 700), (1, 0, 140), (0, 0, 5600), (None, 1, 540), (None, 0, 2460)]
+    small = [(1, 1, 20), (0, 1, 30), (1, 0, 4), (0, 0, 46), (None, 0, 150)]
+    rows = table(*((*x, "big") for x in big), *((*x, "small") for x in small), names="y a n site")
+    assert value(COUNTED + "p1(D.a >= 1) by D.site", rows=rows) == [F(4, 5), F(20, 36)]
+
+
+def test_a_cut_from_other_rows_is_not_said_to_be_chosen_afresh():
+    rows = table(*((*x, site) for x in SCANNED for site in "uv"), names="y a n site")
+    script = COUNTED + 'let k = argmax youden(D.a >= c) for c among D.site == "u"; p1(D.a >= k) among D.site == "v"'
+    assert value(script, rows=rows) == SENSITIVITY
+    assert "afresh" not in words(script, rows=rows)
