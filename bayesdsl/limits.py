@@ -75,6 +75,7 @@ ROOT_BOXES, BOUND_BOXES = 60_000, 100_000
 LEVELS_IN_A_COLUMN = 12  # With more distinct scores, a column is a measurement and not a few named levels.
 COLUMNS_SEARCHED = 30  # For one that explains another's gaps.
 CHANGES_IN_UPTAKE = 7  # Along one score, in the share who were given a later test.
+KINKS_PROBED = 20  # For a peak that an interval would step over.
 MULTILINEAR_TERMS = 256
 FUNCTIONS_CHECKED = 100
 TIDIED_PARTS = 2_000

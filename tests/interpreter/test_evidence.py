@@ -233,3 +233,9 @@ def test_a_solved_rate_stops_at_1_and_its_chance_says_how_often_there_is_none():
     script = "test T: p1=45 of 50, p2=20 of 200; population P=.1; let need = solve ppv(T) = .52 for T.p1; "
     assert "of the draws something in it has no value" in words(script + "chance(need > .95)")
     assert "no value" not in words(script + "chance(ppv(T) > .5)")
+
+
+@pytest.mark.parametrize("base_rate", ["0 of 20", "0.1% (0.01% to 15%)"])
+def test_an_interval_does_not_step_over_a_narrow_peak(base_rate):
+    script = f"test T: p1=.9 p2=.1 cost=.1; population P={base_rate}; costs fp=1 fn=1000; ci(max(saving(T), 0))"
+    assert value(script) == pytest.approx((0, 0.8 * 1000 / 1001 - 0.1))

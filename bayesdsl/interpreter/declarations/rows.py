@@ -21,7 +21,7 @@ from bayesdsl.model.samples.columns import Basis, Column, Sample, left_out, peop
 from bayesdsl.model.samples.measurements import Measurement
 from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
 from bayesdsl.model.scales.missing.selection_bias import Selected, exclusion_warning
-from bayesdsl.model.scales.missing.verification import Verification
+from bayesdsl.model.scales.missing.verification import AT_RANDOM, Verification
 from bayesdsl.symbolic.scalars import Array
 
 
@@ -103,7 +103,9 @@ class FileRows(DataSet):
                 [each for each in self.columns if each not in self._not_scores],
                 lambda header: self._selected(self._values(header), ~classes.is_blank),
                 named,
+                lambda header: self._numbers(header) is None,
             )
+            self.sample.notes.append(AT_RANDOM)
         self._header = cache(sheet.header_for)
         self._scores, self._coded, self._marking = cache(self._read_scores), cache(self._read_codes), cache(self._mark)
 
@@ -119,12 +121,15 @@ class FileRows(DataSet):
         heads = np.ones(len(values)) if self._counts is None else self._counts
         return Selected(values, has, heads, np.zeros(len(values), np.int8))
 
-    def _values(self, header: str) -> Array:
-        """For every row: its score, or else the code of its label."""
+    def _numbers(self, header: str) -> Array | None:
         try:
             return _past_limits(*self.sheet.scores(header, self._used))
         except BayesError:
-            return self._codes(header)[0]
+            return None
+
+    def _values(self, header: str) -> Array:
+        """For every row: its score, or else the code of its label."""
+        return self._codes(header)[0] if (numbers := self._numbers(header)) is None else numbers
 
     def _with_others(self, column: Column, values: Array) -> Column:
         column.others = values[self._others] if self.sample.verification else None
@@ -204,7 +209,7 @@ class FileRows(DataSet):
         )
         details = say(
             (
-                f"{' '.join(self.sample.notes)} Its columns are {listed(named)}. "
+                f"{' '.join(x for x in self.sample.notes if x is not AT_RANDOM)} Its columns are {listed(named)}. "
                 "The file's share of positives is not taken as the base rate."
             ).strip()
         )

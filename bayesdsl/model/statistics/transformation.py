@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from itertools import combinations, pairwise, permutations, product
 from typing import Any, NamedTuple
 
+from bayesdsl import limits
 from bayesdsl.model.statistics import intervals
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Estimate, Method
 from bayesdsl.model.statistics.rates import Count, Rate
@@ -164,6 +165,21 @@ def parameters_of(formula: Number, estimates: Sequence[Estimate]) -> Iterator[Pa
             yield parameter
 
 
+def _kinks(formula: Number, parameter: Parameter, places: Sequence[float]) -> Iterator[float]:
+    """Where a min or a max changes sides. A narrow peak there could lie between two places."""
+    extremes = [part for part in formula.parts() if part.op in ("min", "max")] if isinstance(formula, Node) else []
+
+    def is_first(extreme: Node, t: float) -> bool:
+        first, second = (to_float(substitute(each, parameter.at(t))) for each in extreme.args)
+        return first < second
+
+    for extreme in extremes[: limits.KINKS_PROBED]:
+        sides = {t: is_first(extreme, t) for t in places}
+        for a, b in pairwise(places):
+            if sides[a] != sides[b]:
+                yield boundary(partial(is_first, extreme), *((a, b) if sides[a] else (b, a)))
+
+
 def carried(formula: Number, parameter: Parameter, found: ConfidenceInterval) -> ConfidenceInterval | None:
     """The formula's interval, or None if it turns within the parameter's."""
 
@@ -172,12 +188,10 @@ def carried(formula: Number, parameter: Parameter, found: ConfidenceInterval) ->
         return to_float(result)
 
     lower, upper = found[:2]
-    shares = (
-        tolerances.TOUCH,
-        *(step / 16 for step in range(1, 16)),
-        1 - tolerances.TOUCH,
-    )  # The outer two show a turn close to an end.
-    values = {t: value(t) for t in (lower, *(lower + (upper - lower) * share for share in shares), upper)}
+    # The outer two show a turn close to an end.
+    shares = (tolerances.TOUCH, *(step / 16 for step in range(1, 16)), 1 - tolerances.TOUCH)
+    places = [lower, *(lower + (upper - lower) * share for share in shares), upper]
+    values = {t: value(t) for t in sorted([*places, *_kinks(formula, parameter, places)])}
     for a, b in pairwise(list(values)):
         if math.isnan(values[a]) != math.isnan(values[b]):
             edge = boundary(lambda t: not math.isnan(value(t)), *((b, a) if math.isnan(values[a]) else (a, b)))

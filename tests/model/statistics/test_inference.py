@@ -206,7 +206,8 @@ def test_best_gives_the_cheap_test_first_and_no_test_for_nothing():
 
 def test_an_interval_is_not_carried_through_a_turn_near_its_end():
     # Wilson's interval for 49 of 89 starts at .447, so its ends alone would leave out the turn at .45.
-    assert "simulation" in words(FORT_ORD + "ci(abs(p1(T) - .45))")
+    upper = value(FORT_ORD + "upper(ci(p1(T)))")
+    assert value(FORT_ORD + "ci(abs(p1(T) - .45))") == pytest.approx((0, upper - 0.45))
 
 
 def test_the_costs_of_a_miss_allow_for_prices_and_other_costs():

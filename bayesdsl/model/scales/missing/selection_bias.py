@@ -4,6 +4,7 @@ The places at which the share who have it changes are found by binary segmentati
 tables in strata.
 """
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from bayesdsl.symbolic.scalars import INF, Array
 
 # Chi-squares that the best of many cuts reaches by chance less than once in a hundred times, and in a thousand.
 _CLEAR, _BEYOND_DOUBT = 14, 20
+_OF_ONE_CUT = 11  # Once in a thousand. A few cuts need only a little more.
 _MOSTLY_THERE = 0.8
 
 
@@ -65,10 +67,18 @@ class Selected(NamedTuple):
     def strength(self) -> float:
         return self._in_order()._greatest_change()[0]
 
+    def likeliest_change(self) -> list[float]:
+        """However weak. There is none if all have the same score."""
+        rows = self._in_order()
+        statistic, start = rows._greatest_change()
+        return [float(rows.scores[start])] if statistic else []
+
     def changes(self, least: float = _CLEAR) -> list[float]:
         """The lowest score of each stretch but the first."""
         found: list[float] = []
         stretches = [self._in_order()]
+        cuts = int(np.count_nonzero(stretches[0].scores[1:] != stretches[0].scores[:-1]))
+        least = min(least, _OF_ONE_CUT + 2 * math.log(max(cuts, 1)))
         for stretch in stretches:
             statistic, start = stretch._greatest_change()
             if statistic > least and len(found) < limits.CHANGES_IN_UPTAKE:

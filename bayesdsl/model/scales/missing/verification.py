@@ -21,7 +21,8 @@ from bayesdsl.model.scales.missing.selection_bias import Selected, changes_in_tu
 from bayesdsl.symbolic.scalars import Array
 
 _ALIKE = 1.05  # Weights within this ratio move a rate by about a point at most.
-_STRAY = 0.01  # The share of people for whom no one need stand.
+_STRAY = 2  # So few people need no one to stand for them.
+AT_RANDOM = "Those with no outcome are taken to be like the rest."
 
 Stretches = Mapping[str, Sequence[float]]  # For each column, the lowest value of each stretch but the first.
 
@@ -43,6 +44,11 @@ class _Rows:
 
     def lacking(self, names: Collection[str]) -> Array:
         return cast(Array, np.logical_or.reduce([np.isnan(self.column(name).scores) for name in names]))
+
+    def unseen(self, stretches: Stretches) -> int:
+        """The people in strata where no one has an outcome."""
+        strata, (_, has, heads, _) = self.strata(stretches), self.column(next(iter(stretches)))
+        return int(heads[(np.bincount(strata, heads * has)[strata] == 0) & ~self.lacking(stretches)].sum())
 
     def stretches(self, names: Sequence[str]) -> Stretches:
         found = changes_in_turn({name: self.column(name) for name in names}) if names else {}
@@ -67,21 +73,42 @@ class Verification:
         columns: Sequence[str],
         column: Callable[[str], Selected],
         named: Sequence[str],
+        has_labels: Callable[[str], bool],
     ) -> None:
         self._places, self._others, self._columns, self._named = places, others, columns, named
-        self._read = cache(column)
+        self._read, self._has_labels = cache(column), has_labels
         self._file = self._at(np.concatenate([*places, others]))
         self._stretches, self._rivals = cache(self._file.stretches), cache(self._rivals_in_file)
 
     def _at(self, rows: Array) -> _Rows:
         return _Rows(lambda name: self._read(name).at(rows))
 
+    def _each_value(self, name: str) -> list[float]:
+        scores = self._file.column(name).scores
+        return cast(list[float], np.unique(scores[~np.isnan(scores)])[1:].tolist())
+
     @cached_property
     def _as_named(self) -> Stretches:
-        """Each of a few values is a stretch by itself."""
-        values = {name: np.unique(x[~np.isnan(x)]) for name in self._named for x in [self._file.column(name).scores]}
-        few = {name: each[1:].tolist() for name, each in values.items() if len(each) <= limits.LEVELS_IN_A_COLUMN}
-        return {name: [] for name in self._named} | dict(self._stretches(tuple(self._named))) | few
+        """Each value stands by itself, unless a score has so many that some people would be left with no one."""
+        finest = {name: self._each_value(name) for name in self._named}
+        if self._file.unseen(finest) <= _STRAY:
+            return finest
+        found = self._stretches(tuple(self._named))
+        return {
+            name: values
+            if self._has_labels(name) or len(values) < limits.LEVELS_IN_A_COLUMN
+            else found.get(name) or self._file.column(name).likeliest_change()
+            for name, values in finest.items()
+        }
+
+    def _check_not_combined(self, stretches: Stretches, made_from: Collection[str]) -> None:
+        """Stretches of two columns are boxes, which a cut on their sum would run through."""
+        joined = [name for name in stretches if name in made_from]
+        if len(joined) > 1 and any(stretches[name] != self._each_value(name) for name in joined):
+            raise BayesError(
+                f"who has an outcome depends on {listed(joined)}, and so may depend on a score that is made from them",
+                "save that score as a column of the file, and ask about that",
+            )
 
     def _rivals_in_file(self, names: tuple[str, ...]) -> list[str]:
         return self._file.rivals(self._stretches(names), self._searched(names)) if names else []
@@ -112,20 +139,22 @@ class Verification:
                 hint = "in among and by, use the file's own columns"
                 raise BayesError("it is not known which of the people with no outcome belong to this group", hint)
             return None
-        others = self._others[np.logical_and.reduce([grouping.others == code for grouping, code in part.picked_by])]
+        others = self._others[np.all([np.equal(cast(Array, x.others), code) for x, code in part.picked_by], axis=0)]
         return self._at(np.concatenate([*self._in_file(part), others])) if len(others) else None
 
     def _in_file(self, sample: Sample) -> list[Array]:
         return [self._places[among][sample.places(among)] for among in CLASSES]
 
-    def corrected(self, sample: Sample, names: Collection[str]) -> Sample | None:
-        """For the columns that were asked about. None if its losses are even."""
-        part, asked = sample.whole, [each for each in self._columns if each in names]
+    def corrected(self, sample: Sample, scales: Sequence[Collection[str]]) -> Sample | None:
+        """`scales` has the columns behind each that was asked about. None if its losses are even."""
+        part, asked = sample.whole, [each for each in self._columns if any(each in names for names in scales)]
         if not (rows := self._of_part(part, asked)):
             return None
         grouping = {name for each, _ in part.picked_by for name in each.made_from}
         if not (stretches := self._as_named if self._named else self._found(rows, asked, grouping)):
             return None
+        for names in scales:
+            self._check_not_combined(stretches, names)
         if (weights := _weights(rows, stretches)) is None:
             return None
         by_class = np.split(weights, np.cumsum(part.lengths))
@@ -134,14 +163,15 @@ class Verification:
             f"Who has an outcome depends on {listed(stretches)}, so those who have one are weighted to make up for "
             "those with like values who do not (Begg and Greenes's correction). Its rates then have no intervals."
         )
-        return Cohort(sample, everyone, [*sample.notes, note], [by_class[among][kept[among]] for among in CLASSES])
+        notes = [*(each for each in sample.notes if each is not AT_RANDOM), note]
+        return Cohort(sample, everyone, notes, [by_class[among][kept[among]] for among in CLASSES])
 
 
 def _weights(rows: _Rows, stretches: Stretches) -> Array | None:
     """Whole numbers: in exact proportion, unless they would add up past the limit on people."""
     strata, (_, has, heads, _) = rows.strata(stretches), rows.column(next(iter(stretches)))
     people, verified = (np.bincount(strata, each).astype(np.int64) for each in (heads, heads * has))
-    if (unseen := int(heads[(verified[strata] == 0) & ~rows.lacking(stretches)].sum())) > _STRAY * people.sum():
+    if (unseen := rows.unseen(stretches)) > _STRAY:
         raise BayesError(
             f"no one at some values of {listed(stretches)} has an outcome, so how many of those {unseen:,} people "
             "are positive is not known",
@@ -172,9 +202,9 @@ def record_verification(column: Column, situation: Situation) -> None:
         situation.provenance.leave(Verified(sample, column.measurement.names))
 
 
-def _corrected(sample: Sample, names: frozenset[str]) -> Sample | None:
+def _corrected(sample: Sample, scales: Sequence[Collection[str]]) -> Sample | None:
     try:
-        return cast(Verification, sample.root.verification).corrected(sample, names)
+        return cast(Verification, sample.root.verification).corrected(sample, scales)
     except BayesError as error:  # It is raised where the rows are read, so that one group's does not stop the others.
         cohort = Cohort(sample, [np.ones(each, bool) for each in sample.lengths], sample.notes)
         cohort.refusal = error
@@ -182,7 +212,7 @@ def _corrected(sample: Sample, names: frozenset[str]) -> Sample | None:
 
 
 def corrected_cohorts(traces: Traces) -> dict[Sample, Sample]:
-    asked: dict[Sample, frozenset[str]] = {}
+    asked: dict[Sample, list[frozenset[str]]] = {}
     for each in traces.of(Verified):
-        asked[each.sample] = asked.get(each.sample, frozenset()) | each.names
-    return {sample.whole: cohort for sample, names in asked.items() if (cohort := _corrected(sample, names))}
+        asked.setdefault(each.sample, []).append(each.names)
+    return {sample.whole: cohort for sample, scales in asked.items() if (cohort := _corrected(sample, scales))}

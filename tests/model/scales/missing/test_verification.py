@@ -111,3 +111,37 @@ def test_a_cut_from_other_rows_is_not_said_to_be_chosen_afresh():
     script = COUNTED + 'let k = argmax youden(D.a >= c) for c among D.site == "u"; p1(D.a >= k) among D.site == "v"'
     assert value(script, rows=rows) == SENSITIVITY
     assert "afresh" not in words(script, rows=rows)
+
+
+NAMED = 'data D: frame=rows outcome="y" count="n" verified_by={}; '
+
+
+@pytest.mark.parametrize("label", ["c{}".format, int])
+def test_each_of_many_centres_has_its_own_weight(label):
+    whole = [(1, 1, 40), (0, 1, 40), (1, 0, 5), (0, 0, 115)]
+    a_fifth = [(1, 1, 2), (0, 1, 4), (None, 1, 24), (1, 0, 6), (0, 0, 28), (None, 0, 136)]
+    rows = table(*((*x, label(at)) for at in range(30) for x in (whole, a_fifth)[at % 2]), names="y a n centre")
+    assert value(NAMED.format('"centre"') + "p1(D.a >= 1)", rows=rows) == F(40 + 5 * 2, 45 + 5 * 8)
+
+
+def test_a_sum_that_may_have_decided_it_must_be_a_column():
+    draw, people = random.Random(3), []
+    for _ in range(3000):
+        ill = int(draw.random() < 0.3)
+        a, b = draw.gauss(ill, 1), draw.gauss(ill, 1)
+        people.append((ill if a + b >= 1 or draw.random() < 0.3 else None, a, b, 1))
+    assert "save that score" in error(COUNTED + "p1(D.a + D.b >= 1)", rows=table(*people)).hint
+
+
+def test_a_small_grade_with_no_outcomes_does_not_vanish():
+    rows = table((0, 1, 2000), (1, 1, 2), (None, 1, 6000), (0, 2, 1880), (1, 2, 38), (None, 3, 80), names="y a n")
+    assert "those 80 people" in error(COUNTED + "p1(D.a >= 3)", rows=rows).message
+
+
+def test_a_small_study_is_corrected_too():
+    rows = table((1, 1, 9), (0, 1, 3), (1, 0, 2), (0, 0, 6), (None, 0, 22), names="y a n")
+    assert value(COUNTED + "p1(D.a >= 1)", rows=rows) == 9 / (9 + 2 * F(30, 8))
+    low = [(None if score % 2 else int(score < 8), score, 1) for score in range(40)]
+    rows = table(*low, *((int(score < 71), score, 1) for score in range(60, 75)), names="y a n")
+    assert value(NAMED.format('"a"') + "p1(D.a >= 60)", rows=rows) == F(11, 11 + 2 * 4)
+    assert "taken to be like the rest" in words(COUNTED + "p1(D.a >= 60)", rows=rows)
