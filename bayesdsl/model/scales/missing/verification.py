@@ -17,11 +17,13 @@ from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Trace, Traces
 from bayesdsl.model.samples.columns import Cohort, Column, Sample
-from bayesdsl.model.scales.missing.selection_bias import Selected, changes_in_turn, divided, is_uneven
+from bayesdsl.model.samples.parts import Grouping
+from bayesdsl.model.scales.missing.selection_bias import Selected, changes_in_turn, differ_much, divided, is_uneven
 from bayesdsl.symbolic.scalars import Array
 
 _ALIKE = 1.05  # Weights within this ratio move a rate by about a point at most.
 _STRAY = 2  # So few people need no one to stand for them.
+_UNPLACED = "it is not known which of the people with no outcome belong to this group"
 AT_RANDOM = "Those with no outcome are taken to be like the rest."
 
 Stretches = Mapping[str, Sequence[float]]  # For each column, the lowest value of each stretch but the first.
@@ -33,6 +35,11 @@ class _Rows:
     def __init__(self, column: Callable[[str], Selected]) -> None:
         self.column = cache(column)
         self.is_uneven = cache(lambda name: is_uneven(self.column(name).shares()))
+
+    def is_blank_without_outcome(self, name: str) -> bool:
+        """For most such people, as a finding at biopsy is."""
+        scores, has, heads, _ = self.column(name)
+        return bool(2 * heads[~has & np.isnan(scores)].sum() > heads[~has].sum())
 
     def strata(self, stretches: Stretches) -> Array:
         """Those who lack one of the columns come last, by themselves."""
@@ -77,7 +84,9 @@ class Verification:
     ) -> None:
         self._places, self._others, self._columns, self._named = places, others, columns, named
         self._read, self._has_labels = cache(column), has_labels
-        self._file = self._at(np.concatenate([*places, others]))
+        self._everyone = np.concatenate([*places, others])
+        self._file = self._at(self._everyone)
+        self._is_hidden = cache(self._file.is_blank_without_outcome)
         self._stretches, self._rivals = cache(self._file.stretches), cache(self._rivals_in_file)
 
     def _at(self, rows: Array) -> _Rows:
@@ -111,7 +120,9 @@ class Verification:
             )
 
     def _rivals_in_file(self, names: tuple[str, ...]) -> list[str]:
-        return self._file.rivals(self._stretches(names), self._searched(names)) if names else []
+        if names:
+            return self._file.rivals(self._stretches(names), self._searched(names))
+        return [each for each in self._searched(()) if differ_much(self._file.column(each).shares())]
 
     def _searched(self, apart_from: Collection[str]) -> list[str]:
         return [each for each in self._columns[: limits.COLUMNS_SEARCHED] if each not in apart_from]
@@ -119,7 +130,9 @@ class Verification:
     def _found(self, rows: _Rows, asked: Sequence[str], grouping: Collection[str]) -> Stretches:
         """A group may be too small to show what its file does, and a file may hide what one group shows."""
         names = tuple(filter(self._file.is_uneven, asked))
-        stretches, rivals = dict(self._stretches(names)), [x for x in self._rivals(names) if x not in grouping]
+        # A column that only those with an outcome have can show no dependence of its own.
+        in_file = self._rivals(names) if names or any(map(self._is_hidden, asked)) else []
+        stretches, rivals = dict(self._stretches(names)), [each for each in in_file if each not in grouping]
         if rows is not self._file and (own := rows.stretches(list(filter(rows.is_uneven, asked)))):
             stretches |= {name: sorted({*changes, *stretches.get(name, ())}) for name, changes in own.items()}
             rivals += rows.rivals(stretches, self._searched([*stretches, *rivals]))
@@ -127,44 +140,57 @@ class Verification:
             raise BayesError(
                 f"who has an outcome goes with {listed([*stretches, *rivals])}, and the rates rest on which decided it",
                 'add verified_by=["...", "..."] to the data statement, with each column that decided who got an '
-                "outcome, and none that followed from it",
+                "outcome, and none that followed from it; or verified_by=[] if none did",
             )
         return stretches
 
-    def _of_part(self, part: Sample, asked: Sequence[str]) -> _Rows | None:
-        if part is part.root:
-            return self._file
-        if not part.picked_by or any(grouping.others is None for grouping, _ in part.picked_by):
-            if part.picked_by and (self._named or any(map(self._file.is_uneven, asked))):
-                hint = "in among and by, use the file's own columns"
-                raise BayesError("it is not known which of the people with no outcome belong to this group", hint)
+    def _around(self, groups: Sequence[tuple[Grouping, int]], is_needed: bool) -> Array | None:
+        """The places of the people in some groups, with those who have no outcome. None if there are none of those."""
+        if any(each.others is None for each, _ in groups):
+            if is_needed:
+                raise BayesError(_UNPLACED, "in among and by, use the file's own columns")
             return None
-        others = self._others[np.all([np.equal(cast(Array, x.others), code) for x, code in part.picked_by], axis=0)]
-        return self._at(np.concatenate([*self._in_file(part), others])) if len(others) else None
-
-    def _in_file(self, sample: Sample) -> list[Array]:
-        return [self._places[among][sample.places(among)] for among in CLASSES]
+        classes = [
+            self._places[among][np.all([each.codes[among] == code for each, code in groups], axis=0)]
+            for among in CLASSES
+        ]
+        others = self._others[np.all([np.equal(cast(Array, each.others), code) for each, code in groups], axis=0)]
+        if is_needed and not len(others) and not all(map(len, classes)):
+            raise BayesError(_UNPLACED, "if its column follows from the outcome, leave that blank where there is none")
+        return np.concatenate([*classes, others]) if len(others) else None
 
     def corrected(self, sample: Sample, scales: Sequence[Collection[str]]) -> Sample | None:
         """`scales` has the columns behind each that was asked about. None if its losses are even."""
-        part, asked = sample.whole, [each for each in self._columns if any(each in names for names in scales)]
-        if not (rows := self._of_part(part, asked)):
+        asked = [each for each in self._columns if any(each in names for names in scales)]
+        # A group that is known only once there is an outcome takes the weights of the rows around it.
+        groups = [
+            (each, code)
+            for each, code in sample.whole.picked_by
+            if not any(self._is_hidden(name) for name in each.made_from if name in self._columns)
+        ]
+        is_needed = bool(self._named) or any(map(self._file.is_uneven, asked))
+        if (places := self._around(groups, is_needed) if groups else self._everyone) is None:
             return None
-        grouping = {name for each, _ in part.picked_by for name in each.made_from}
+        rows, grouping = self._at(places) if groups else self._file, {x for each, _ in groups for x in each.made_from}
         if not (stretches := self._as_named if self._named else self._found(rows, asked, grouping)):
             return None
         for names in scales:
             self._check_not_combined(stretches, names)
         if (weights := _weights(rows, stretches)) is None:
             return None
-        by_class = np.split(weights, np.cumsum(part.lengths))
-        kept = sample.rows_in_whole(everyone := [np.ones(each, bool) for each in sample.lengths])
+        order = places.argsort()
+        own = (self._places[among][sample.places(among)] for among in CLASSES)
+        by_class = [weights[order[places.searchsorted(each, sorter=order)]] for each in own]
         note = (
             f"Who has an outcome depends on {listed(stretches)}, so those who have one are weighted to make up for "
             "those with like values who do not (Begg and Greenes's correction). Its rates then have no intervals."
         )
         notes = [*(each for each in sample.notes if each is not AT_RANDOM), note]
-        return Cohort(sample, everyone, notes, [by_class[among][kept[among]] for among in CLASSES])
+        return _whole_of(sample, notes, by_class)
+
+
+def _whole_of(sample: Sample, notes: Sequence[str], weights: Sequence[Array] = ()) -> Cohort:
+    return Cohort(sample, [np.ones(each, bool) for each in sample.lengths], notes, weights)
 
 
 def _weights(rows: _Rows, stretches: Stretches) -> Array | None:
@@ -206,7 +232,7 @@ def _corrected(sample: Sample, scales: Sequence[Collection[str]]) -> Sample | No
     try:
         return cast(Verification, sample.root.verification).corrected(sample, scales)
     except BayesError as error:  # It is raised where the rows are read, so that one group's does not stop the others.
-        cohort = Cohort(sample, [np.ones(each, bool) for each in sample.lengths], sample.notes)
+        cohort = _whole_of(sample, sample.notes)
         cohort.refusal = error
         return cohort
 

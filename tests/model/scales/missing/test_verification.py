@@ -145,3 +145,15 @@ def test_a_small_study_is_corrected_too():
     rows = table(*low, *((int(score < 71), score, 1) for score in range(60, 75)), names="y a n")
     assert value(NAMED.format('"a"') + "p1(D.a >= 60)", rows=rows) == F(11, 11 + 2 * 4)
     assert "taken to be like the rest" in words(COUNTED + "p1(D.a >= 60)", rows=rows)
+
+
+def test_what_is_known_only_with_an_outcome_keeps_the_weights_of_the_file():
+    flagged = [(1, 1, "early", 60), (1, 1, "late", 90), (0, 1, "none", 850)]
+    cleared = [(1, 0, "early", 14), (1, 0, "late", 1), (0, 0, "none", 885)]
+    rows = table(*flagged, *cleared, (None, 0, None, 8100), names="y a stage n")
+    assert value(COUNTED + 'p1(D.a >= 1) among D.stage == "early"', rows=rows) == F(60, 60 + 140)
+    assert value(COUNTED + 'q2(D.a >= 1) among D.stage != "late"', rows=rows) == F(8850, 9700)
+    assert "goes with a" in error(COUNTED + 'p1(D.stage == "late")', rows=rows).message
+    assert value(NAMED.format('"a"') + 'p1(D.stage == "late")', rows=rows) == F(100, 300)
+    filled = table(*flagged, *cleared, (None, 0, "none", 8100), names="y a stage n")
+    assert "blank" in error(NAMED.format('"a"') + 'p1(D.a >= 1) among D.stage == "early"', rows=filled).hint
