@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from bayesdsl import solver
 from bayesdsl.answers import Amount, Answer, AnswerKind, Forest, Inline, Table, Whisker, lead, phrase, say
-from bayesdsl.errors import BayesError, listed
+from bayesdsl.errors import BayesError, Undecided, listed
 from bayesdsl.model.provenance import Input
 from bayesdsl.model.statistics.estimates import Estimate, estimates_in
 from bayesdsl.reports.phrases import DEPENDS, outcome
@@ -56,10 +56,15 @@ def _effect(each: Symbol, name: str, value: Number, verdict: Truth, centres: Map
     own = _ends(each)
     lower, upper = (round(as_typed(cast(Real, end)), 12) for end in own)
     alone = {**centres, each: symbol_of(Ranged, name, Domain(lower, upper)) if lower < upper else lower}
-    reach = solver.range_of(substitute(value, alone))
+    try:
+        reach, can_turn = solver.range_of(substitute(value, alone)), outcome(substitute(verdict, alone)) is DEPENDS
+    except Undecided:  # No bounds can be proved through a correlation, but an estimate has its interval.
+        if not isinstance(each, Estimate):
+            raise
+        return _joint_effect([each], name, value, verdict, centres)._replace(own=own)
     if isinstance(each, Estimate):
         reach = Range(*(float(end) if isinstance(end, Fraction) else end for end in reach))
-    return _Effect(name, own, reach, outcome(substitute(verdict, alone)) is DEPENDS)
+    return _Effect(name, own, reach, can_turn)
 
 
 def _joint_effect(

@@ -239,3 +239,21 @@ def test_a_solved_rate_stops_at_1_and_its_chance_says_how_often_there_is_none():
 def test_an_interval_does_not_step_over_a_narrow_peak(base_rate):
     script = f"test T: p1=.9 p2=.1 cost=.1; population P={base_rate}; costs fp=1 fn=1000; ci(max(saving(T), 0))"
     assert value(script) == pytest.approx((0, 0.8 * 1000 / 1001 - 0.1))
+
+
+def test_a_fixed_effect_is_exactly_the_summed_count():
+    studies = "test A: tp=39 fn=11 fp=9 tn=91; test B: tp=41 fn=9 fp=11 tn=89; let R = pool([A, B]); "
+    assert value(studies + "[p1(R) == 80%, q2(R) == 90%]") == [True, True]
+
+
+@pytest.mark.parametrize("query", ["ci(ppv(T))", "chance(useful(T))", "evaluate T"])
+def test_a_bare_rate_beside_a_count_is_said_to_be_taken_as_exact(query):
+    script = "population P=.1; test T: sensitivity=45 of 50 specificity={}; " + query
+    assert "taken as exact" in words(script.format("92%"))
+    assert "taken as exact" not in words(script.format("184 of 200"))
+
+
+def test_influence_goes_through_a_correlation():
+    script = "test A: p1=45 of 50 p2=.15; test B: p1={} p2=.05; dependence A, B: correlation=.6; "
+    lowest = value(script.format(value("lower(ci(40 of 50))")) + "p1(A then B)")
+    assert f"≈{lowest:.4f} to" in words(script.format("40 of 50") + "influence p1(A then B) at P=.1")

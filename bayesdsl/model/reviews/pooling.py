@@ -6,6 +6,7 @@ with no correlation, and then with no spread in a rate whose spread comes out as
 
 import math
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
@@ -114,6 +115,8 @@ class SummaryRate(Estimate):
         rate = symbol_of(SummaryRate, f"(the pooled p{among + 1})", UNIT, (studies, at_a_new_site))
         rate.summary, rate.among, rate.at_a_new_site = summary, among, at_a_new_site
         rate.observed, rate.source = float(expit(summary.logits[among])), studies
+        if not summary.spread[among, among]:  # A fixed effect is the summed count, which may meet a target exactly.
+            rate.observed = Fraction(*map(sum, zip(*(study[among] for study in studies), strict=True)))
         return rate
 
     def interval(self, level: float, method: Method | None) -> ConfidenceInterval | None:
