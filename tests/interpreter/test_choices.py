@@ -107,3 +107,10 @@ def test_bands_of_raw_scores_are_said_to_be_noise():
     rows = table(*((place % 2, place) for place in range(60)), names="y x")
     assert "noise" in words('data D: frame=rows outcome="y"; bands D.x', rows=rows)
     assert "noise" not in words('data D: frame=rows outcome="y"; bands band(D.x, [30, -inf])', rows=rows)
+
+
+def test_advice_to_reverse_a_losing_score_is_not_given_of_the_winner():
+    rows = table((1, 3, 4), (1, 1, 5), (1, 4, 3), (0, 2, 1), (0, 1, 2), (0, 3, 0), names="y u v")
+    script = 'data D: frame=rows outcome="y"; maximize auc(D.u + k*D.v) for k in '
+    assert "reversed" not in words(script + "[-1, 0, 1]", rows=rows)
+    assert "reversed" in words(script + "[-2, -1]", rows=rows)

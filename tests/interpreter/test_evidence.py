@@ -257,3 +257,8 @@ def test_influence_goes_through_a_correlation():
     script = "test A: p1=45 of 50 p2=.15; test B: p1={} p2=.05; dependence A, B: correlation=.6; "
     lowest = value(script.format(value("lower(ci(40 of 50))")) + "p1(A then B)")
     assert f"≈{lowest:.4f} to" in words(script.format("40 of 50") + "influence p1(A then B) at P=.1")
+
+
+@pytest.mark.parametrize("figure", ["lr_positive=3.3", "lr_negative=.26", "ppv=40% sample_P=16.7%"])
+def test_so_is_a_bare_ratio_or_predictive_value(figure):
+    assert "taken as exact" in words(f"test W: sensitivity=40 of 50 {figure}; ci(specificity(W))")

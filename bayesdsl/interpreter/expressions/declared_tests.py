@@ -1,9 +1,7 @@
 """From the fields of `test` to a test."""
 
-from fractions import Fraction
-
 from bayesdsl.errors import BayesError
-from bayesdsl.interpreter.expressions.figures import share_in
+from bayesdsl.interpreter.expressions.figures import note_if_exact, share_in
 from bayesdsl.interpreter.expressions.settling import rates_in
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.environment import Definition, Slot
@@ -15,7 +13,6 @@ from bayesdsl.model.plans.events import Result
 from bayesdsl.model.plans.instruments import RatedTest, RateSymbol
 from bayesdsl.model.plans.strategies import Test
 from bayesdsl.model.population import NEGATIVES, POSITIVES
-from bayesdsl.model.provenance import IntervalNote
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.model.statistics.rates import Count, count_behind, sample_share
 from bayesdsl.model.vocabulary import Declaration
@@ -24,9 +21,6 @@ from bayesdsl.symbolic.scalars import ZERO, Undefined
 from bayesdsl.syntax.ast import StatementKind
 
 _INLINE_FIELDS = [spec.name for spec in FIELDS[StatementKind.TEST] if spec.name not in (*FILE_FIELDS, "id")]
-_TAKEN_AS_EXACT = IntervalNote(
-    "A rate with no counts or interval is taken as exact, so its own error is not allowed for."
-)
 
 
 def price_of(name: str, fields: Fields) -> Number:
@@ -64,7 +58,6 @@ def declared_test(definition: Definition, scope: Scope) -> Test:
         if compare(">", absolute(gap), rounding_of(field.value)) is True:
             raise BayesError("sample_P disagrees with the counts", "remove it", field.span)
     rates = rate(POSITIVES, p1), rate(NEGATIVES, p2)
-    if scope.mode.sampling and not scope.mode.planned and any(isinstance(x, Fraction) and 0 < x < 1 for x in rates):
-        scope.provenance.leave(_TAKEN_AS_EXACT)
+    note_if_exact(scope, [each for each in rates if each not in (0, 1)])
     instrument = RatedTest(name, rates, price_of(name, fields), share)
     return Test.of_result(Result(instrument, None, name))

@@ -10,7 +10,7 @@ from bayesdsl.interpreter.scopes.fields import CELLS, Fields
 from bayesdsl.interpreter.scopes.overrides import RATE_FIELDS
 from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.model.population import POSITIVES, nobody
-from bayesdsl.model.provenance import Counted, Input
+from bayesdsl.model.provenance import Counted, Input, IntervalNote
 from bayesdsl.model.statistics.rates import Count, Rate
 from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Number, divide
 from bayesdsl.syntax.ast import Chain, Field
@@ -34,6 +34,13 @@ def counted(scope: Scope, count: Count, identity: object, among: int = POSITIVES
     if not count.size:
         return nobody(among)
     return Rate.counted(count, identity) if scope.mode.sampling else Fraction(*count)
+
+
+def note_if_exact(scope: Scope, figures: Sequence[Number]) -> None:
+    mode = scope.mode
+    if mode.sampling and not (mode.planned or mode.is_in_a_dependence) and Fraction in map(type, figures):
+        text = "A test's figure with no counts or interval is taken as exact, so its own error is not allowed for."
+        scope.provenance.leave(IntervalNote(text))
 
 
 def count_from(names: Sequence[str], cells: Mapping[str, int]) -> Count:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 
 from bayesdsl.errors import BayesError, listed
-from bayesdsl.interpreter.expressions.figures import Claim, claims_in, counted, share_in
+from bayesdsl.interpreter.expressions.figures import Claim, claims_in, counted, note_if_exact, share_in
 from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.fields import CELLS, Fields
 from bayesdsl.model.population import CLASSES
@@ -91,6 +91,7 @@ def _from_ratios(name: str, fields: Fields, used: Sequence[Claim]) -> tuple[Numb
         checks.require(fields.scope, compare(">=", rate * (1 - rate), ZERO), impossible)
     if fields.scope.mode.sampling and (table := _as_one_table(name, fields, p1, p2)):
         return table
+    note_if_exact(fields.scope, [each.as_given[1] for each in used])
     _tie_together(used, fields)
     if _are_both_estimates(*(each.value if each.is_a_ratio else ZERO for each in used)):
         return p1, p2

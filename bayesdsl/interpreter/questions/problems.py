@@ -1,7 +1,7 @@
 """`solve`, `maximize` and `minimize`, as questions for the solver."""
 
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple, cast
 
 from bayesdsl import progress, solver
@@ -11,6 +11,7 @@ from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.questions.variables import check_involved, settings_at, variables_of
 from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.values import NUMBER, TRUTH
+from bayesdsl.model.scales.scale import BelowChance
 from bayesdsl.reports.solutions import Search
 from bayesdsl.solver.results import Case, Interval, Optimum, Solution, Stack
 from bayesdsl.symbolic.formula import Number, Truth, all_of, symbols_in, uses_outside
@@ -40,13 +41,25 @@ class Problem:
         self.free = [each.symbol for each in self.variables if each.values is None]
         self.direction = 1 if question.query.kind in _MAXIMIZING else -1
         places = list(product(*(each.values for each in self.variables if each.values)))
-        self.instances = [self.at(place) for place in progress.tracked(places, "trying each value")]
+        self.instances = self._tried(places)
         self.parts = [part for each in self.instances for part in (each.objective, each.condition)]
         self.cuts = steps_in(Rank, *self.parts)
         check_involved(question, self.variables, self.parts)
         # The variable of a query that this one stands in may reach the ends of its domain.
         outside = (each.read(self.outer.mode) for each in self.outer.overrides.values() if each.slot)
         self._closed = symbols_in(*outside)
+
+    def _tried(self, places: Sequence[tuple[Real, ...]]) -> list[Instance]:
+        """Advice to reverse a scale is kept only if it holds at every place, as it would be read of the winner."""
+        provenance, instances, all_traces = self.question.provenance, [], []
+        for place in progress.tracked(places, "trying each value"):
+            with provenance.apart() as traces:
+                instances.append(self.at(place))
+            all_traces.append(traces)
+        for trace in dict.fromkeys(chain(*all_traces)):
+            if not isinstance(trace, BelowChance) or all(trace in each for each in all_traces):
+                provenance.leave(trace)
+        return instances
 
     def at(self, place: tuple[Real, ...], elsewhere: Question | None = None) -> Instance:
         question, outer = (elsewhere, elsewhere.root) if elsewhere else (self.question, self.outer)

@@ -9,6 +9,7 @@ from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.plans.events import Event, every, opposite
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.plans.strategies import Check, Strategy, Test, negation
+from bayesdsl.model.provenance import Note
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.symbolic.formula import Number, Relation, Truth, compare, turned
 from bayesdsl.symbolic.printing import written
@@ -208,5 +209,10 @@ def direction_warning(scale: Scale, situation: Situation) -> str:
     )
 
 
+class BelowChance(Note):
+    pass
+
+
 def note_direction(scale: Scale, situation: Situation) -> None:
-    situation.provenance.note(direction_warning(scale, situation).strip())
+    if warning := direction_warning(scale, situation):
+        situation.provenance.leave(BelowChance(warning.strip()))
