@@ -155,7 +155,7 @@ class _ByCosts(Yardstick):
         # The verdict is against the two calls, but these need no test either.
         for action in _costed_actions(use.situation):
             cost = use.cost_of_giving_all(action)
-            if not has_unknowns(cost) and settled(compare("<", cost, use.cost_without_test)) is True:
+            if not has_unknowns(cost) and settled(compare("<", cost, use.cost_without_test)) is not False:
                 words += phrase(", but ending everyone in {} with no test costs {}", action.name, amount(cost))
         return words
 

@@ -262,3 +262,10 @@ def test_influence_goes_through_a_correlation():
 @pytest.mark.parametrize("figure", ["lr_positive=3.3", "lr_negative=.26", "ppv=40% sample_P=16.7%"])
 def test_so_is_a_bare_ratio_or_predictive_value(figure):
     assert "taken as exact" in words(f"test W: sensitivity=40 of 50 {figure}; ci(specificity(W))")
+
+
+def test_an_action_that_is_cheaper_in_part_of_a_range_is_named():
+    """T costs 4 + 8*P and treating everyone 8 - 3*P, which is less from P = 4/11."""
+    script = "test T: p1=.9 p2=.1 cost=2; costs fp=20 fn=100; action treat: positives=5 negatives=8; evaluate T at P="
+    assert "ending everyone in treat with no test costs 6.5 to 7.85" in words(script + ".05 to .5")
+    assert "Ending everyone in treat may cost less" in words(script + ".05")

@@ -9,7 +9,14 @@ from bayesdsl.model.population import BASE_RATE, ERRORS
 from bayesdsl.reports.phrases import amount, settled
 from bayesdsl.reports.solutions import intervals_parts
 from bayesdsl.reports.subject import TestSubject
-from bayesdsl.reports.yardsticks import BY_COSTS, BY_ERRORS, Yardstick, greatest_lead, hardest_base_rate
+from bayesdsl.reports.yardsticks import (
+    BY_COSTS,
+    BY_ERRORS,
+    Yardstick,
+    greatest_lead,
+    hardest_base_rate,
+    note_other_actions,
+)
 from bayesdsl.solver.results import Solution
 from bayesdsl.symbolic.formula import (
     UNIT,
@@ -69,6 +76,8 @@ def where_it_helps(subject: TestSubject) -> list[Inline]:
         return [
             Advice(f"For the base rates at which it is {yardstick.condition.name}, ask `breakeven {subject.name}`.")
         ]
+    if yardstick is BY_COSTS:
+        note_other_actions(use.situation)
     only = " only" if yardstick is BY_ERRORS and not yardstick.is_ahead(use) else ""
     when = solution.cases[0].when
     if has_unknowns(when) or settled(when) is not True:

@@ -83,6 +83,11 @@ class Rows(Instrument):
         if self.sample.basis is Basis.PROPORTIONS:
             return super().sample_share(sitting)
         positives, negatives = map(people, self.sample.weights, self._stages(sitting).order[0].present, strict=True)
+        if self.sample.needed:
+            sitting.situation.provenance.note(
+                f"sample_P is that of the people who have {listed(self.sample.needed)}, and not of the whole file. "
+                "To keep the file's, ask for it by itself, and then write it out."
+            )
         return sample_share(positives, negatives, self.key, sitting.situation.sampling and self.sample.counted)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from bayesdsl import limits
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.plans.situation import Situation
-from bayesdsl.model.population import CLASSES
+from bayesdsl.model.population import CLASSES, POSITIVES
 from bayesdsl.model.provenance import Trace, Traces
 from bayesdsl.model.samples.columns import Cohort, Column, Sample
 from bayesdsl.model.samples.parts import Grouping
@@ -23,6 +23,7 @@ from bayesdsl.symbolic.scalars import Array
 
 _ALIKE = 1.05  # Weights within this ratio move a rate by about a point at most.
 _STRAY = 2  # So few people need no one to stand for them.
+_MOSTLY = 0.9
 _UNPLACED = "it is not known which of the people with no outcome belong to this group"
 AT_RANDOM = "Those with no outcome are taken to be like the rest."
 
@@ -176,6 +177,7 @@ class Verification:
             return None
         for names in scales:
             self._check_not_combined(stretches, names)
+        _check_not_found_later(rows, stretches, np.isin(places, self._places[POSITIVES]))
         if (weights := _weights(rows, stretches)) is None:
             return None
         order = places.argsort()
@@ -191,6 +193,19 @@ class Verification:
 
 def _whole_of(sample: Sample, notes: Sequence[str], weights: Sequence[Array] = ()) -> Cohort:
     return Cohort(sample, [np.ones(each, bool) for each in sample.lengths], notes, weights)
+
+
+def _check_not_found_later(rows: _Rows, stretches: Stretches, is_positive: Array) -> None:
+    """Those whom a screen cleared may have an outcome only if they fell ill. Weights would make them all ill."""
+    strata, (_, has, heads, _) = rows.strata(stretches), rows.column(next(iter(stretches)))
+    people, verified, positives = (np.bincount(strata, heads * each) for each in (True, has, is_positive))
+    is_suspect = (2 * verified < people) & (positives > _MOSTLY * verified)
+    if positives[is_suspect].sum() > _STRAY:
+        raise BayesError(
+            f"at some values of {listed(stretches)} most people have no outcome and nearly all the rest are positive, "
+            "so being positive may be what got them one",
+            "if a blank means that nothing was found, fill it in as negative; or set those values aside with among",
+        )
 
 
 def _weights(rows: _Rows, stretches: Stretches) -> Array | None:

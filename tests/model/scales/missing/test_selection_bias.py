@@ -108,3 +108,10 @@ def test_a_column_that_a_third_one_selected_is_warned_of_in_any_query(query):
 
 def test_a_search_is_not_warned_of_a_column_that_only_goes_with_its_first_stage():
     assert "may be biased" not in words(WITH_COSTS + SEARCH, rows=given_after("a"))
+
+
+def test_a_base_rate_that_moves_with_another_columns_gaps_is_pointed_out():
+    rows = table((1, 1, 1, 32), (1, 0, 0, 8), (1, 1, None, 32), (1, 0, None, 8), (0, 1, 1, 36), (0, 0, 0, 84))
+    script = VERIFIED + "population P=sample_P(D.a >= 1); ppv(D.{} >= 1)"
+    assert "people who have b, and not of the whole file" in words(script.format("b"), rows=rows)
+    assert "whole file" not in words(script.format("a"), rows=rows)

@@ -157,3 +157,9 @@ def test_what_is_known_only_with_an_outcome_keeps_the_weights_of_the_file():
     assert value(NAMED.format('"a"') + 'p1(D.stage == "late")', rows=rows) == F(100, 300)
     filled = table(*flagged, *cleared, (None, 0, "none", 8100), names="y a stage n")
     assert "blank" in error(NAMED.format('"a"') + 'p1(D.a >= 1) among D.stage == "early"', rows=filled).hint
+
+
+@pytest.mark.parametrize("declared", [COUNTED, NAMED.format('"a"')])
+def test_interval_cancers_do_not_stand_for_all_whom_the_screen_cleared(declared):
+    rows = table((1, 1, 80), (0, 1, 420), (1, 0, 20), (None, 0, 9480), names="y a n")
+    assert "fill it in" in error(declared + "p1(D.a >= 1)", rows=rows).hint
