@@ -269,3 +269,14 @@ def test_an_action_that_is_cheaper_in_part_of_a_range_is_named():
     script = "test T: p1=.9 p2=.1 cost=2; costs fp=20 fn=100; action treat: positives=5 negatives=8; evaluate T at P="
     assert "ending everyone in treat with no test costs 6.5 to 7.85" in words(script + ".05 to .5")
     assert "Ending everyone in treat may cost less" in words(script + ".05")
+
+
+def test_a_plan_that_only_refers_is_not_said_to_flag_at_random():
+    assert "as often as" not in words("test A: p1=.9 p2=.2; action refer; population P=.1; evaluate A then refer")
+
+
+def test_a_review_in_a_dependence_is_named_only_where_it_is_used():
+    script = "test A: tp=30 fn=10 fp=20 tn=180; test B: tp=45 fn=5 fp=60 tn=140; let M = pool([A, B]); "
+    script += "test C: p1=.9 p2=.05; dependence M, C: cov1=.03 cov2=.02; "
+    assert "2 studies" not in words(script + "test Z: p1=40 of 50 p2=10 of 100; ci(p1(Z))")
+    assert "2 studies" in words(script + "ci(p1(M then C))")

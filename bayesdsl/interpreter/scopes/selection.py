@@ -15,6 +15,7 @@ from bayesdsl.model.samples.columns import Sample, left_out
 from bayesdsl.model.samples.parts import Grouping, Selection
 from bayesdsl.model.scales import groupings
 from bayesdsl.model.scales.empirical import EmpiricalScale
+from bayesdsl.model.scales.missing.selection_bias import grouping_warning
 from bayesdsl.model.scales.scale import Scale
 from bayesdsl.source import Span
 from bayesdsl.syntax.ast import Chain, Expression, text_of
@@ -60,7 +61,9 @@ def _rows(scope: Scope, file: Sample) -> Selection:
 
 def _note_those_without(rows: Selection, grouping: Grouping, node: Expression, scope: Scope) -> None:
     why = f"they have no value for {text_of(node)}"
-    scope.provenance.note(left_out(rows.without_value(grouping), rows.sample.size, why))
+    if lost := rows.without_value(grouping):
+        for note in (left_out(lost, rows.sample.size, why), *map(grouping_warning, grouping.read)):
+            scope.provenance.note(note)
 
 
 def _freed(scope: Scope, inner: Sequence[Grouping], is_replaced: Callable[[Grouping], bool]) -> Scope:

@@ -16,7 +16,7 @@ from bayesdsl.interpreter.scopes.scope import BASE_RATE_SLOT, Letter, Scope
 from bayesdsl.interpreter.scopes.values import LIST, NUMBER, TEST
 from bayesdsl.model.plans.situation import Dependence, FreeEvents, Subgroup
 from bayesdsl.model.population import BASE_RATE, PEOPLE, Action, Costs
-from bayesdsl.model.provenance import BaseRateRead, Given
+from bayesdsl.model.provenance import BaseRateRead, Given, Note, Pooled, Traces
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.model.subgroups import by_subgroup, in_each
 from bayesdsl.reports.yardsticks import WEIGH_THEM
@@ -169,7 +169,10 @@ def dependence_of(scope: Scope, definition: Definition) -> Dependence:
             definition.written,
             inner.in_mode(inner.mode._replace(is_in_a_dependence=inner.mode.sampling)),
         )
-        fields, members = Fields.of(statement, inner), [inner.evaluate(name, TEST) for name in statement.names]
+        with inner.provenance.apart() as traces:  # A member that an answer rests on will give its own notes.
+            members = [inner.evaluate(name, TEST) for name in statement.names]
+        inner.provenance.traces.update(Traces(each for each in traces if not isinstance(each, Note | Pooled)))
+        fields = Fields.of(statement, inner)
         if "correlation" in fields:
             fields.only(["correlation"], "beside a correlation")
             node = fields.given["correlation"].value

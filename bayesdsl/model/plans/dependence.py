@@ -72,7 +72,8 @@ def grouped(sittings: Sequence[Sitting], situation: Situation) -> list[Level]:
             names, apart = listed(test.name for test in joining.members), names_of(each for each, _ in present)
             situation.provenance.note(
                 f"The dependence of {names} covers one sitting, so {listed(apart)} "
-                f"{'is' if len(apart) == 1 else 'are'} taken as independent of the others."
+                f"{'is' if len(apart) == 1 else 'are'} taken as independent of the others"
+                + (", and as dependent on each other." if len(present) > 1 else ".")
             )
         seen.add(id(joining))
         if joining and joining.covariances and len(present) == 1 and situation.sampling:

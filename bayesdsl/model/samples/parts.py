@@ -28,6 +28,7 @@ class Grouping:
         others: Array | None,
     ) -> None:
         self.sample = columns[0].sample
+        self.read = columns
         self.columns = frozenset(each.name for each in columns)
         self.made_from = frozenset().union(*(each.measurement.names for each in columns))
         self.names = names

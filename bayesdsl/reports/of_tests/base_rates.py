@@ -65,7 +65,7 @@ def where_it_helps(subject: TestSubject) -> list[Inline]:
     except BayesError:
         return ["No formula gives its range of base rates. ", Advice("Use sweep to see it.")]
     if not solution.cases:
-        is_invalid = settled(compare(">", use.p1, use.p2)) is False
+        is_invalid = not use.other_actions and settled(compare(">", use.p1, use.p2)) is False
         return [
             start,
             " at no base rate",

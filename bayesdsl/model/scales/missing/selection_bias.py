@@ -140,15 +140,27 @@ def _column_behind_gaps(later: Column, strata: Array, known: Collection[str]) ->
     return next((x.name for x in others if differ_much(Selected.of(x, later)._replace(strata=strata).shares())), "")
 
 
-def gaps_warning(later: Column, strata: Array | None = None, known: Collection[str] = ()) -> str:
-    """`strata` part the rows, positives first, by the results that are `known`. One that does not reach it has -1."""
+def _cause_of_gaps(later: Column, strata: Array | None = None, known: Collection[str] = ()) -> str:
     strata = np.repeat(CLASSES, later.sample.lengths) if strata is None else strata
     if (key := (hash(strata.tobytes()), *known)) not in later.causes_of_gaps:
         later.causes_of_gaps[key] = _column_behind_gaps(later, strata, {*known, *later.measurement.names})
-    other = later.causes_of_gaps[key]
+    return later.causes_of_gaps[key]
+
+
+def gaps_warning(later: Column, strata: Array | None = None, known: Collection[str] = ()) -> str:
+    """`strata` part the rows, positives first, by the results that are `known`. One that does not reach it has -1."""
+    other = _cause_of_gaps(later, strata, known)
     return other and (
         f"Who has a value for {later.name} depends on {other}, so these rates may be biased, and a verdict wrong. "
         f"To allow for that, ask about a plan that has {other} before it."
+    )
+
+
+def grouping_warning(column: Column) -> str:
+    other = _cause_of_gaps(column) if column.has_gaps else ""
+    return other and (
+        f"Who has a value for {column.name} depends on {other}, so its groups are not a fair sample: the rates of "
+        f"{other}, or of anything that goes with it, may be biased there, and a verdict wrong."
     )
 
 

@@ -200,7 +200,7 @@ def _check_not_found_later(rows: _Rows, stretches: Stretches, is_positive: Array
     strata, (_, has, heads, _) = rows.strata(stretches), rows.column(next(iter(stretches)))
     people, verified, positives = (np.bincount(strata, heads * each) for each in (True, has, is_positive))
     is_suspect = (2 * verified < people) & (positives > _MOSTLY * verified)
-    if positives[is_suspect].sum() > _STRAY:
+    if min(positives[is_suspect].sum(), positives[~is_suspect].sum()) > _STRAY:
         raise BayesError(
             f"at some values of {listed(stretches)} most people have no outcome and nearly all the rest are positive, "
             "so being positive may be what got them one",

@@ -115,3 +115,9 @@ def test_a_base_rate_that_moves_with_another_columns_gaps_is_pointed_out():
     script = VERIFIED + "population P=sample_P(D.a >= 1); ppv(D.{} >= 1)"
     assert "people who have b, and not of the whole file" in words(script.format("b"), rows=rows)
     assert "whole file" not in words(script.format("a"), rows=rows)
+
+
+def test_a_group_that_a_result_decided_who_is_in_is_pointed_out():
+    rows = table((1, 1, 1, 60), (1, 0, 1, 4), (0, 1, 1, 90), (0, 0, 1, 81), (1, 0, None, 36), (0, 0, None, 729))
+    for rest in ("by D.b", "among D.b == 1"):
+        assert "b depends on a" in words(VERIFIED + f"p1(D.a >= 1) {rest}", rows=rows)
