@@ -4,7 +4,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from tests.support import ask, error, value, words
+from tests.support import ask, error, table, value, words
 
 M = "test M: sensitivity=89.1% (80.8% to 94.1%), specificity=0.78 (95% CI 0.715–0.833); population P=.2; "
 T = "test T: sensitivity=96% specificity=89%; "
@@ -280,3 +280,10 @@ def test_a_review_in_a_dependence_is_named_only_where_it_is_used():
     script += "test C: p1=.9 p2=.05; dependence M, C: cov1=.03 cov2=.02; "
     assert "2 studies" not in words(script + "test Z: p1=40 of 50 p2=10 of 100; ci(p1(Z))")
     assert "2 studies" in words(script + "ci(p1(M then C))")
+
+
+def test_studies_that_differ_only_by_threshold_keep_their_correlation():
+    """Student's t on the six studies' own selection ratios gives 0.347 to 0.624."""
+    rows = table((55, 12), (68, 19), (76, 28), (84, 41), (89, 56), (93, 80), names="a b")
+    script = 'test S: frame=rows tp="a" fp="b" positives="m" negatives="n"; ci(selection_ratio(pool(S))) at P=.5'
+    assert value(script, rows=dict(rows) | {"m": [100] * 6, "n": [200] * 6}) == pytest.approx((0.347, 0.624), abs=0.01)

@@ -23,7 +23,7 @@ from bayesdsl.interpreter.scopes.values import (
     whole_number,
 )
 from bayesdsl.model.measures import MEASURE_NAMED, SHARE
-from bayesdsl.model.plans.instruments import uptake_of
+from bayesdsl.model.plans.instruments import dropping_out
 from bayesdsl.model.plans.strategies import (
     Check,
     Strategy,
@@ -170,12 +170,14 @@ def _logic(node: Chain, values: Values, scope: Scope) -> Value:
 
 def _plan(node: Chain, values: Values, scope: Scope) -> Test:
     steps = _strategies(node, values)
-    if node.operators == ("then", "else"):
-        if uptake_of(steps[0]) and purchases_of(steps[2]):
-            first, yes, no = map(text_of, node.operands)
+    for place, operator in enumerate(node.operators):
+        before_it = steps[0 if node.operators[0] == "then" else place]
+        if operator == "else" and purchases_of(steps[place + 1]) and dropping_out(before_it) is not False:
+            name = text_of(node.operands[place + 1])
             scope.provenance.note(
-                f"Those who drop out get {no}. To give it to those who go on, write {first} then ({yes} else {no})."
+                f"Those who drop out get {name}. To keep it from them, write uptake(...) then (... else {name})."
             )
+    if node.operators == ("then", "else"):
         return Test(text_of(node), branch(*steps))
 
     def before(rest: Strategy, step: Strategy) -> Strategy:

@@ -15,7 +15,7 @@ import numpy as np
 from bayesdsl.errors import BayesError
 from bayesdsl.model.population import CLASSES, POSITIVES, nobody
 from bayesdsl.model.statistics import intervals
-from bayesdsl.model.statistics.estimates import ConfidenceInterval, Draws, Estimate, Method
+from bayesdsl.model.statistics.estimates import HALVES, ConfidenceInterval, Draws, Estimate, Method
 from bayesdsl.model.statistics.rates import Count, Rate
 from bayesdsl.symbolic.formula import UNIT, Number, symbol_of
 from bayesdsl.symbolic.normal import expit
@@ -41,16 +41,18 @@ class Summary(NamedTuple):
     totals: Sequence[Count | None]
     model: str
     is_bivariate: bool = False
-    lends_correlation: Fit | None = None  # To a simpler model that has none.
+    lends_correlation: Fit | None = (
+        None  # To a simpler model that has none. A joint interval holds with and without it.
+    )
 
     def freedom(self, among: int, at_a_new_site: bool) -> int:
         return max(self.studies[among] - 1 - at_a_new_site, 1)
 
-    def covariance(self, at_a_new_site: bool) -> Array:
+    def covariance(self, at_a_new_site: bool, is_lent: bool = False) -> Array:
         """Maximum likelihood divides by k where an unbiased variance divides by k - 1."""
         scales = np.sqrt([each / max(each - 1, 1) for each in self.studies])
         covariance = self.errors + at_a_new_site * self.spread
-        if fit := self.lends_correlation:
+        if is_lent and (fit := self.lends_correlation):
             correlated = fit.errors + at_a_new_site * fit.spread
             covariance, scales = correlated, scales * np.sqrt(covariance.diagonal() / correlated.diagonal())
         return cast(Array, covariance * np.outer(scales, scales))
@@ -59,7 +61,9 @@ class Summary(NamedTuple):
         """The outline, as points (p2, p1), of the 95% ellipse on the logits. Its radius is from the F distribution."""
         freedom = max(min(self.studies) - 2, 1)
         radius, angles = math.sqrt(freedom * (20 ** (2 / freedom) - 1)), np.linspace(0, math.tau, 201)
-        sizes, axes = np.linalg.eigh(self.covariance(at_a_new_site))
+        # Only a lean across the ROC curve widens the region where it matters, towards the corner.
+        is_lent = self.lends_correlation is not None and self.lends_correlation.spread[0, 1] < 0
+        sizes, axes = np.linalg.eigh(self.covariance(at_a_new_site, is_lent))
         outline = self.logits[:, None] + radius * axes * np.sqrt(np.abs(sizes)) @ [np.cos(angles), np.sin(angles)]
         p1, p2 = expit(outline).tolist()
         return list(zip(p2, p1, strict=True))
@@ -80,8 +84,7 @@ def summary_of(studies: Studies) -> Summary:
     fit = likelihood.maximised(range(5)) if is_enough else None
     if fit and not any(map(fit.is_at_edge, CLASSES)):
         return Summary(fit.parameters[:2], fit.errors, fit.spread, having, totals, "the bivariate binomial model", True)
-    # Where studies that find more also raise fewer false alarms, leaving that out would narrow a verdict's intervals.
-    opposed = fit if fit and not fit.is_at_edge(POSITIVES) and fit.spread[0, 1] < 0 else None
+    lender = fit if fit and not fit.is_at_edge(POSITIVES) else None
     varying = [among for among in fitted if having[among] > 1]
     while True:
         fit = likelihood.maximised([*(MEANS[among] for among in fitted), *(SPREADS[among] for among in varying)])
@@ -97,7 +100,7 @@ def summary_of(studies: Studies) -> Summary:
         "the bivariate model's fit lies on its boundary" if is_enough else "there is too little for the bivariate model"
     )
     model = f"univariate logistic models, with {kinds[0]} for sensitivity and {kinds[1]} for specificity, since {why}"
-    return Summary(fit.parameters[:2], fit.errors, fit.spread, having, totals, model, lends_correlation=opposed)
+    return Summary(fit.parameters[:2], fit.errors, fit.spread, having, totals, model, lends_correlation=lender)
 
 
 class SummaryRate(Estimate):
@@ -114,6 +117,7 @@ class SummaryRate(Estimate):
             return Rate.counted(total, (studies, among)) if total.size else nobody(among)
         rate = symbol_of(SummaryRate, f"(the pooled p{among + 1})", UNIT, (studies, at_a_new_site))
         rate.summary, rate.among, rate.at_a_new_site = summary, among, at_a_new_site
+        rate.is_drawn_two_ways = summary.lends_correlation is not None
         rate.observed, rate.source = float(expit(summary.logits[among])), studies
         if not summary.spread[among, among]:  # A fixed effect is the summed count, which may meet a target exactly.
             rate.observed = Fraction(*map(sum, zip(*(study[among] for study in studies), strict=True)))
@@ -131,8 +135,9 @@ class SummaryRate(Estimate):
     def drawn(cls, estimates: Sequence[Self], draws: Draws) -> Mapping[Self, Array]:
         summary, at_a_new_site = estimates[0].summary, estimates[0].at_a_new_site
         freedom = min(summary.freedom(each.among, at_a_new_site) for each in estimates)
-        errors = draws.generator.multivariate_normal(
-            [0, 0], summary.covariance(at_a_new_site), draws.size, method="eigh"
-        )
+        errors = np.empty((draws.size, 2))
+        for half, is_lent in zip(HALVES, (False, True), strict=True):
+            covariance = summary.covariance(at_a_new_site, is_lent)
+            errors[half] = draws.generator.multivariate_normal([0, 0], covariance, len(errors[half]), method="eigh")
         logits = summary.logits + errors / np.sqrt(draws.generator.chisquare(freedom, (draws.size, 1)) / freedom)
         return {each: expit(logits[:, each.among]) for each in estimates}

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 Ends = tuple[float, float]
+HALVES = slice(0, None, 2), slice(1, None, 2)  # Of the draws, one for each extreme of a correlation that is not known.
 
 
 class Method(Enum):
@@ -100,6 +101,7 @@ class Estimate(Symbol):
     source: Hashable
     people: frozenset[Hashable] = frozenset()
     partner: Estimate | None = None  # Another figure from its study, which it depends on in a way that is not known.
+    is_drawn_two_ways = False  # In the two `HALVES`.
     is_estimate = True
     is_from_counts = True
     _serials = count()

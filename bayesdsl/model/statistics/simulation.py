@@ -12,6 +12,7 @@ import numpy as np
 from bayesdsl import solver
 from bayesdsl.errors import BayesError
 from bayesdsl.model.statistics.estimates import (
+    HALVES,
     ConfidenceInterval,
     Draws,
     Estimate,
@@ -28,7 +29,6 @@ from bayesdsl.symbolic.scalars import ZERO, Array, simplest_between, to_float
 
 _DRAWS, _FEWER_DRAWS = 100_000, 20_000
 _JEFFREYS = 0.5
-_HALVES = slice(0, None, 2), slice(1, None, 2)
 
 
 @lru_cache(maxsize=100)
@@ -54,7 +54,7 @@ def _draws(value: Node, prior: float) -> dict[Estimate, Array]:
 def _in_step(own: Array, other: Array) -> Array:
     """The same draws, ordered so that the even ones rise with the other's and the odd ones fall."""
     ordered = np.empty_like(own)
-    for half, way in zip(_HALVES, (1, -1), strict=True):
+    for half, way in zip(HALVES, (1, -1), strict=True):
         ordered[half][other[half].argsort()] = np.sort(own[half])[::way]
     return ordered
 
@@ -73,7 +73,7 @@ def _selections(value: Node, draws: Mapping[Estimate, Array]) -> list[Array | sl
     """
     shares = [arrays.evaluate(part, draws) for part in value.parts() if part.op is known_to_be_a_share]
     is_possible = np.all([(each >= 0) & (each <= 1) for each in shares], axis=0)
-    extremes = _HALVES if any(each.partner in draws for each in draws) else ()
+    extremes = HALVES if any(each.is_drawn_two_ways or each.partner in draws for each in draws) else ()
     return [slice(None), *extremes, *([is_possible] if shares and is_possible.any() else [])]
 
 

@@ -123,6 +123,7 @@ def test_a_report_says_that_calling_everyone_reaches_those_who_drop_out(query):
 def test_an_answer_says_when_drop_outs_are_given_a_test():
     tests = "test T: p1=.9 p2=.1; test U: p1=.8 p2=.05; "
     assert "Those who drop out get U" in words(tests + "p1(uptake(60%) then T else U)")
+    assert "Those who drop out get U" in words(tests + "let S = uptake(60%) then T; p1(S else U)")
     assert "drop out get" not in words(tests + "p1(uptake(60%) then (T else U))")
 
 
