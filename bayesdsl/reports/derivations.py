@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bayesdsl import limits
 from bayesdsl.answers import Answer, AnswerKind, Inline, Math, Paragraph, equation, say
@@ -13,7 +13,8 @@ from bayesdsl.model.population import CALLS, CLASSES, POSITIVES, Action
 from bayesdsl.model.vocabulary import P1, P2, Term
 from bayesdsl.reports.solutions import with_roots_named
 from bayesdsl.solver.derivation import Step
-from bayesdsl.symbolic.formula import Condition, Formula, Node, Number, Symbol, Truth, unguarded
+from bayesdsl.symbolic.formula import Condition, Formula, Node, Number, Symbol, Truth, is_rounded, unguarded
+from bayesdsl.symbolic.printing import written
 
 _CELLS = dict(zip(("found", "false_alarms", "missed", "cleared"), itertools.product(CALLS, CLASSES), strict=True))
 _BY_SUBGROUP = "Start from the people. Add up, over the subgroups, its share times the size of a class times a rate."
@@ -82,8 +83,15 @@ def _lines(step: Step) -> list[Paragraph]:
     return [equation("or " if place else opening, Math(each)) for place, each in enumerate(cases)]
 
 
+def _only_rounds(before: Step, step: Step) -> bool:
+    """A move on approximate numbers may change nothing but their last digits."""
+    is_alike = is_rounded(step.result) and step.subject == before.subject
+    return is_alike and written(step.result) == written(before.result)
+
+
 def derivation_report(steps: Sequence[Step], closing: str, final: Answer) -> Answer:
     lines: list[Paragraph] = []
+    steps = [*steps[:1], *(step for before, step in pairwise(steps) if not _only_rounds(before, step))]
     groups = [(reason, list(group)) for reason, group in groupby(steps, key=lambda step: step.reason)]
     in_hand: object = None
     for number, (reason, group) in enumerate(groups, 1):

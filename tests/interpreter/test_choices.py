@@ -114,3 +114,25 @@ def test_advice_to_reverse_a_losing_score_is_not_given_of_the_winner():
     script = 'data D: frame=rows outcome="y"; maximize auc(D.u + k*D.v) for k in '
     assert "reversed" not in words(script + "[-1, 0, 1]", rows=rows)
     assert "reversed" in words(script + "[-2, -1]", rows=rows)
+
+
+def noise(people):
+    draw = random.Random(5)
+    return table(*((x % 2, draw.randrange(6), draw.randrange(6), x // 40) for x in range(people)), names="y a b id")
+
+
+@pytest.mark.parametrize("best", ["(maximize youden(D.a >= c) for c)", "max(youden(D.a >= 2), youden(D.a >= 4))"])
+def test_a_mean_of_each_groups_own_best_has_no_interval(best):
+    script = f'data D: frame=rows outcome="y"; ci(mean({best} by D.id))'
+    assert "flattered by a choice" in error(script, rows=noise(400)).message
+
+
+def test_validate_does_not_let_those_left_out_choose_the_marker():
+    script = 'data D: frame=rows outcome="y"; validate resamples=10: maximize {}'
+    for cuts in ("c", "c in [1, 2, 3]"):
+        assert (
+            "choose again"
+            in error(script.format(f"max(youden(D.a >= c), youden(D.b >= c)) for {cuts}"), rows=noise(80)).message
+        )
+    for honest in ("min(p1(D.a >= c), q2(D.a >= c)) for c", "youden([D.a, D.b][k] >= c) for k in [1, 2], c"):
+        assert "On new cases" in words(script.format(honest), rows=noise(80))

@@ -287,3 +287,8 @@ def test_studies_that_differ_only_by_threshold_keep_their_correlation():
     rows = table((55, 12), (68, 19), (76, 28), (84, 41), (89, 56), (93, 80), names="a b")
     script = 'test S: frame=rows tp="a" fp="b" positives="m" negatives="n"; ci(selection_ratio(pool(S))) at P=.5'
     assert value(script, rows=dict(rows) | {"m": [100] * 6, "n": [200] * 6}) == pytest.approx((0.347, 0.624), abs=0.01)
+
+
+def test_a_derivation_on_approximate_rates_repeats_no_line():
+    script = "test A: p1=.9 p2=.2; test B: p1=.8 p2=.1; dependence A, B: correlation=.5; costs fp=1 fn=10; "
+    assert words(script + "derive breakeven A then B").count("Collect the terms") == 1

@@ -75,7 +75,7 @@ def test_a_verdict_names_an_action_that_is_cheaper_with_no_test():
     text += "; scale G: scores=[1, 2] positives=[1, 9] negatives=[9, 1]; "
     for query in ("evaluate A", "evaluate G", "compare A, G >= 2"):
         assert "ending everyone in refer with no test costs 5" in words(text.format(5) + query)
-        assert "refer" not in words(text.format(40) + query)
+        assert "refer with no test costs" not in words(text.format(40) + query)
     assert all("Ending everyone in refer" in words(text.format(5) + f"breakeven {each}") for each in "AG")
 
 

@@ -12,7 +12,7 @@ from bayesdsl.interpreter.scopes import checks
 from bayesdsl.interpreter.scopes.fields import Fields
 from bayesdsl.interpreter.scopes.scope import Scope
 from bayesdsl.interpreter.scopes.values import Failed, Items, Value, plain_number
-from bayesdsl.model.provenance import ALLOWS_FOR_A_CHOICE, BaseRateRead, Trace, chosen_among
+from bayesdsl.model.provenance import ALLOWS_FOR_A_CHOICE, BaseRateRead, Chosen, Trace, chosen_among
 from bayesdsl.model.statistics.estimates import ConfidenceInterval, Method, as_observed, estimates_in, plain
 from bayesdsl.model.statistics.intervals import hull, simultaneous
 from bayesdsl.model.statistics.rates import count_behind
@@ -169,7 +169,14 @@ def mean_over_rows(call: Invocation) -> Number:
     from bayesdsl.model.statistics.means import Mean
 
     node, *others = call.node.arguments
-    rows = call.scope.value(node)
+    with call.scope.provenance.watched() as of_the_rows:
+        rows = call.scope.value(node)
+    is_chosen = len(of_the_rows.of(Chosen)) > 1 and chosen_among(of_the_rows) > 1
+    if is_chosen or len(of_the_rows.of(Led)) > 1:  # More rows would narrow the interval, and leave the bias.
+        raise BayesError(
+            "each row's value is flattered by a choice that was made on its own counts, so their mean has no interval",
+            "write out one rule for them all, or choose on other rows with among",
+        )
     if not isinstance(rows, Items) or rows.depth > 1 or others:
         raise BayesError("a mean over rows has an interval only for one list", "give each list its own mean")
     sampled = call.numbers([rows])

@@ -32,13 +32,14 @@ def zones(execution: Execution) -> Answer:
 
 
 def validate(execution: Execution) -> Answer:
-    from bayesdsl.interpreter.questions.validating import by_asking_again, resampled_samples
+    from bayesdsl.interpreter.questions.validating import by_asking_again, check_no_second_choice, resampled_samples
     from bayesdsl.model.validation.bootstrap import OneCut
     from bayesdsl.reports.of_scales.validation import validation_report
 
     fields, problem = Fields.of(execution.statement, execution.root), Problem(execution)
     resampled_samples(problem)
     need_numbers("validate", *(each for each in symbols_in(*problem.parts) if each not in problem.free))
+    check_no_second_choice(problem)
     place, objective, condition, possible = problem.instances[0]
     is_single = not place and len(problem.free) == 1
     one_cut = OneCut.of(objective, problem.free[0], all_of([possible, condition])) if is_single else None

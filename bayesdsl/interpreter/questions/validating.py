@@ -20,7 +20,7 @@ from bayesdsl.model.scales.missing.gaps import Entry
 from bayesdsl.model.statistics.estimates import estimates_in
 from bayesdsl.model.validation.bootstrap import Validation
 from bayesdsl.model.validation.resampling import Resampler
-from bayesdsl.symbolic.formula import Formula, compare
+from bayesdsl.symbolic.formula import Formula, Number, compare, symbols_in
 from bayesdsl.symbolic.scalars import HALF, Real, Undefined, to_float
 from bayesdsl.syntax.ast import Statement
 
@@ -49,10 +49,28 @@ def _has_an_empty_cell(use: Performance) -> bool:
     return use.p1 == 1 if compare(">", use.P, HALF) is True else use.p2 == 0
 
 
+def _in_estimates(problem: Problem, place: tuple[Real, ...], query: Statement) -> Number:
+    scope = problem.question.root._replace(provenance=Provenance()).counting
+    return problem.at(place, Question(scope, query)).objective
+
+
+def check_no_second_choice(problem: Problem) -> None:
+    """The greater of two scores would be chosen again on the people left out. The lesser is only a harder target."""
+    try:
+        objective = _in_estimates(problem, problem.instances[0].place, problem.question.query)
+    except BayesError:  # It has no interval, which resampling does not need.
+        return
+    choosing = ("max", "abs") if problem.direction > 0 else ("min",)
+    if isinstance(objective, Formula) and objective.op in choosing and all(map(symbols_in, objective.args)):
+        raise BayesError(
+            f"{objective.op} would choose again among the people left out, which would flatter the choice",
+            "make that choice a variable too, as in: youden([D.a, D.b][k] >= c) for k in [1, 2], c",
+        )
+
+
 def _is_a_ratio(problem: Problem, place: tuple[Real, ...], query: Statement) -> bool:
     """Whether the objective divides by something that is counted."""
-    scope = problem.question.root._replace(provenance=Provenance()).counting
-    objective = problem.at(place, Question(scope, query)).objective
+    objective = _in_estimates(problem, place, query)
     return isinstance(objective, Formula) and any(x.op == "/" and estimates_in(x.args[1]) for x in objective.parts())
 
 
