@@ -124,7 +124,7 @@ def noise(people):
 @pytest.mark.parametrize("best", ["(maximize youden(D.a >= c) for c)", "max(youden(D.a >= 2), youden(D.a >= 4))"])
 def test_a_mean_of_each_groups_own_best_has_no_interval(best):
     script = f'data D: frame=rows outcome="y"; ci(mean({best} by D.id))'
-    assert "flattered by a choice" in error(script, rows=noise(400)).message
+    assert "biased by a choice" in error(script, rows=noise(400)).message
 
 
 def test_validate_does_not_let_those_left_out_choose_the_marker():

@@ -292,3 +292,12 @@ def test_studies_that_differ_only_by_threshold_keep_their_correlation():
 def test_a_derivation_on_approximate_rates_repeats_no_line():
     script = "test A: p1=.9 p2=.2; test B: p1=.8 p2=.1; dependence A, B: correlation=.5; costs fp=1 fn=10; "
     assert words(script + "derive breakeven A then B").count("Collect the terms") == 1
+
+
+def test_a_solved_base_rate_stays_from_0_to_1_though_its_divisor_may_be_0():
+    script = "test T: tp=70 fn=30 fp=10 tn=90; test U: tp=76 fn=24 fp=17 tn=83; "
+    assert value(script + "ci(solve accuracy(T) = accuracy(U) for P)") == (0, 1)
+
+
+def test_an_interval_through_a_turn_says_when_there_may_be_no_value():
+    assert "no value at all" in words("test T: p1=.8 p2=.1; population P=5 of 10; ci(solve gain(T) = .3 for T.p1)")

@@ -174,8 +174,8 @@ def mean_over_rows(call: Invocation) -> Number:
     is_chosen = len(of_the_rows.of(Chosen)) > 1 and chosen_among(of_the_rows) > 1
     if is_chosen or len(of_the_rows.of(Led)) > 1:  # More rows would narrow the interval, and leave the bias.
         raise BayesError(
-            "each row's value is flattered by a choice that was made on its own counts, so their mean has no interval",
-            "write out one rule for them all, or choose on other rows with among",
+            "each row's value is biased by a choice that was made on its own counts, so their mean has no interval",
+            "write out one rule and one measure for them all, or choose on other rows with among",
         )
     if not isinstance(rows, Items) or rows.depth > 1 or others:
         raise BayesError("a mean over rows has an interval only for one list", "give each list its own mean")

@@ -172,6 +172,13 @@ def check_operands(columns: Sequence[Column]) -> None:
         column.check_measured("arithmetic")
 
 
+def _of_the_others(operand: Column | Real) -> Column | Real:
+    """With the people who are in neither class as its rows."""
+    if not isinstance(operand, Column) or operand.others is None:
+        return operand
+    return Column(operand.sample, operand.measurement, [operand.others])
+
+
 def computed(name: str, operation: Operation | Function, operands: Sequence[Column | Real]) -> Column:
     columns = [each for each in operands if isinstance(each, Column)]
     operate = partial(_of_function, operation) if isinstance(operation, Function) else _OPERATIONS[operation]
@@ -189,6 +196,9 @@ def computed(name: str, operation: Operation | Function, operands: Sequence[Colu
         tolerance=_TOLERANCE / 2 if is_rounded or any(each.measurement.tolerance for each in columns) else 0,
     )
     column = ComputedColumn(columns[0].sample, measurement, quotients)
+    if columns[0].others is not None:
+        with np.errstate(all="ignore"):
+            column.others = operate(*(_quotients(_of_the_others(each), 0) for each in operands)).values
     had_values = [np.logical_and.reduce([each.present[among] for each in columns]) for among in CLASSES]
     if lost := column.sample.people([had_values[among] & ~column.present[among] for among in CLASSES]):
         raise BayesError(

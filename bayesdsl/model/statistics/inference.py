@@ -26,7 +26,7 @@ from bayesdsl.symbolic.formula import (
     symbol_of,
     symbols_in,
 )
-from bayesdsl.symbolic.scalars import as_typed, to_float
+from bayesdsl.symbolic.scalars import Undefined, as_typed, to_float
 
 
 class AreaOfRates(NamedTuple):
@@ -75,7 +75,8 @@ def _image(value: Number, estimate: Estimate, level: float) -> ConfidenceInterva
     with suppress(BayesError):
         lower, upper = solver.range_of(substitute(value, {estimate: symbol_of(Ranged, estimate.name, ends)}))
         if isinstance(lower, Fraction | float) and isinstance(upper, Fraction | float):
-            return own._replace(lower=to_float(lower), upper=to_float(upper))
+            is_defined = not any(isinstance(substitute(value, {estimate: end}), Undefined) for end in ends)
+            return own._replace(lower=to_float(lower), upper=to_float(upper), defined_throughout=is_defined)
     return None
 
 

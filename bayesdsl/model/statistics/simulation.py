@@ -146,7 +146,8 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
     is_defined = len(defined) / len(values) >= (1 + level) / 2
     if np.nanmin(bare) < 0 < np.nanmax(bare) and _has_a_pole(value, level) and _soar(bare):
         least, most = solver.enclosure(value)
-        return max(least, 0) if defined.min() >= 0 else least, most, is_defined
+        lower = -_no_further(-least, -defined, -bare) if np.nanmin(bare) < defined.min() else least
+        return lower, _no_further(most, defined, bare) if np.nanmax(bare) > defined.max() else most, is_defined
     # A draw that gives no number is never dropped: it counts as lying beyond whichever end is being found.
     ends = [
         np.quantile(np.where(np.isnan(bare), side * np.inf, bare)[each], (1 + side * level) / 2, method="nearest")

@@ -24,7 +24,6 @@ from bayesdsl.symbolic.scalars import Array
 _ALIKE = 1.05  # Weights within this ratio move a rate by about a point at most.
 _STRAY = 2  # So few people need no one to stand for them.
 _MOSTLY = 0.9
-_UNPLACED = "it is not known which of the people with no outcome belong to this group"
 AT_RANDOM = "Those with no outcome are taken to be like the rest."
 
 Stretches = Mapping[str, Sequence[float]]  # For each column, the lowest value of each stretch but the first.
@@ -131,9 +130,14 @@ class Verification:
     def _found(self, rows: _Rows, asked: Sequence[str], grouping: Collection[str]) -> Stretches:
         """A group may be too small to show what its file does, and a file may hide what one group shows."""
         names = tuple(filter(self._file.is_uneven, asked))
+        # The columns that make the group may be all that it depends on.
+        names += tuple(
+            x for x in self._columns if names and x in grouping and x not in names and self._file.is_uneven(x)
+        )
+        stretches = {name: changes for name, changes in self._stretches(names).items() if name in asked}
         # A column that only those with an outcome have can show no dependence of its own.
-        in_file = self._rivals(names) if names or any(map(self._is_hidden, asked)) else []
-        stretches, rivals = dict(self._stretches(names)), [each for each in in_file if each not in grouping]
+        in_file = self._rivals(names) if stretches or any(map(self._is_hidden, asked)) else []
+        rivals = [each for each in in_file if each not in grouping]
         if rows is not self._file and (own := rows.stretches(list(filter(rows.is_uneven, asked)))):
             stretches |= {name: sorted({*changes, *stretches.get(name, ())}) for name, changes in own.items()}
             rivals += rows.rivals(stretches, self._searched([*stretches, *rivals]))
@@ -147,17 +151,16 @@ class Verification:
 
     def _around(self, groups: Sequence[tuple[Grouping, int]], is_needed: bool) -> Array | None:
         """The places of the people in some groups, with those who have no outcome. None if there are none of those."""
-        if any(each.others is None for each, _ in groups):
-            if is_needed:
-                raise BayesError(_UNPLACED, "in among and by, use the file's own columns")
-            return None
         classes = [
             self._places[among][np.all([each.codes[among] == code for each, code in groups], axis=0)]
             for among in CLASSES
         ]
         others = self._others[np.all([np.equal(cast(Array, each.others), code) for each, code in groups], axis=0)]
         if is_needed and not len(others) and not all(map(len, classes)):
-            raise BayesError(_UNPLACED, "if its column follows from the outcome, leave that blank where there is none")
+            raise BayesError(
+                "it is not known which of the people with no outcome belong to this group",
+                "if its column follows from the outcome, leave that blank where there is none",
+            )
         return np.concatenate([*classes, others]) if len(others) else None
 
     def corrected(self, sample: Sample, scales: Sequence[Collection[str]]) -> Sample | None:

@@ -94,9 +94,15 @@ def test_two_tests_that_both_decided_it_must_both_be_known():
 def test_a_group_holds_just_its_own_people_with_no_outcome():
     complete = [(*each, site) for site in range(15) for each in ((1, 1, 8), (1, 0, 2), (0, 1, 10), (0, 0, 80))]
     rows = table(*complete, (None, 0, 1900, 7), names="y a n site")
-    for others in ("D.site != 7", "-D.site > -7", "band(D.site, [8, 0]) >= 8"):
+    for others in ("D.site != 7", "-D.site > -7", "band(D.site, [8, 0]) >= 8", "abs(2*D.site - 14) > 1"):
         assert value(COUNTED + f"p1(D.a >= 1) among {others}", rows=rows) == F(4, 5)
-    assert "own columns" in error(COUNTED + "p1(D.a >= 1) among 2*D.site > 3", rows=rows).hint
+
+
+def test_a_group_of_the_deciding_test_keeps_its_plain_counts():
+    _, rows = screened(lambda a: 1 if a >= 1 else 0.3)
+    script = 'data D: frame=rows outcome="y"{}; ci(auc(D.b)) among D.a < 1'
+    rows = {name: rows[name] for name in "yab"}
+    assert value(script.format(""), rows=rows) == value(script.format(" verified_by=[]"), rows=rows)
 
 
 def test_a_group_is_corrected_though_its_file_hides_the_need():
