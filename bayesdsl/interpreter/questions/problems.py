@@ -41,7 +41,7 @@ class Problem:
         self.free = [each.symbol for each in self.variables if each.values is None]
         self.direction = 1 if question.query.kind in _MAXIMIZING else -1
         places = list(product(*(each.values for each in self.variables if each.values)))
-        self.instances = self._tried(places)
+        self.instances = self._tried(places) if len(places) > 1 else list(map(self.at, places))
         self.parts = [part for each in self.instances for part in (each.objective, each.condition)]
         self.cuts = steps_in(Rank, *self.parts)
         check_involved(question, self.variables, self.parts)
