@@ -138,7 +138,8 @@ class FileRows(DataSet):
     def _measurement(self, header: str, values: Array) -> Measurement:
         note = ""
         if len(self._excluded):
-            rows = np.union1d(np.flatnonzero(self._used), self._excluded)
+            rows = self._used.copy()
+            rows[self._excluded] = True
             weights = None if self._weights is None else self._weights[rows]
             note = exclusion_warning(header, self._selected(values, self._used).at(rows), weights)
         return Measurement(header, self.sheet.place(header), note, other_columns=self._other_columns)

@@ -309,7 +309,8 @@ class Scope(NamedTuple):
         limits.DEFINITION_USES.check(self.stack.calls / self.stack.subgroups)
         active.append(entry)
         try:
-            inner = self._replace(locals=names or {}, call_sites=call_sites, ans=definition.ans)
-            return work_out(inner._replace(rows_at_use=self.mode.rows))
+            return work_out(
+                self._replace(locals=names or {}, call_sites=call_sites, ans=definition.ans, rows_at_use=self.mode.rows)
+            )
         finally:
             active.pop()

@@ -41,9 +41,7 @@ class Summary(NamedTuple):
     totals: Sequence[Count | None]
     model: str
     is_bivariate: bool = False
-    lends_correlation: Fit | None = (
-        None  # To a simpler model that has none. A joint interval holds with and without it.
-    )
+    lends_correlation: Fit | None = None  # To a simpler model. A joint interval holds with and without it.
 
     def freedom(self, among: int, at_a_new_site: bool) -> int:
         return max(self.studies[among] - 1 - at_a_new_site, 1)

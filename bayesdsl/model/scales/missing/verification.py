@@ -52,9 +52,9 @@ class _Rows:
     def lacking(self, names: Collection[str]) -> Array:
         return cast(Array, np.logical_or.reduce([np.isnan(self.column(name).scores) for name in names]))
 
-    def unseen(self, stretches: Stretches) -> int:
+    def unseen(self, stretches: Stretches, strata: Array) -> int:
         """The people in strata where no one has an outcome."""
-        strata, (_, has, heads, _) = self.strata(stretches), self.column(next(iter(stretches)))
+        _, has, heads, _ = self.column(next(iter(stretches)))
         return int(heads[(np.bincount(strata, heads * has)[strata] == 0) & ~self.lacking(stretches)].sum())
 
     def stretches(self, names: Sequence[str]) -> Stretches:
@@ -100,7 +100,7 @@ class Verification:
     def _as_named(self) -> Stretches:
         """Each value stands by itself, unless a score has so many that some people would be left with no one."""
         finest = {name: self._each_value(name) for name in self._named}
-        if self._file.unseen(finest) <= _STRAY:
+        if self._file.unseen(finest, self._file.strata(finest)) <= _STRAY:
             return finest
         found = self._stretches(tuple(self._named))
         return {
@@ -180,8 +180,9 @@ class Verification:
             return None
         for names in scales:
             self._check_not_combined(stretches, names)
-        _check_not_found_later(rows, stretches, np.isin(places, self._places[POSITIVES]))
-        if (weights := _weights(rows, stretches)) is None:
+        strata = rows.strata(stretches)
+        _check_not_found_later(rows, stretches, strata, np.isin(places, self._places[POSITIVES]))
+        if (weights := _weights(rows, stretches, strata)) is None:
             return None
         order = places.argsort()
         own = (self._places[among][sample.places(among)] for among in CLASSES)
@@ -198,9 +199,9 @@ def _whole_of(sample: Sample, notes: Sequence[str], weights: Sequence[Array] = (
     return Cohort(sample, [np.ones(each, bool) for each in sample.lengths], notes, weights)
 
 
-def _check_not_found_later(rows: _Rows, stretches: Stretches, is_positive: Array) -> None:
+def _check_not_found_later(rows: _Rows, stretches: Stretches, strata: Array, is_positive: Array) -> None:
     """Those whom a screen cleared may have an outcome only if they fell ill. Weights would make them all ill."""
-    strata, (_, has, heads, _) = rows.strata(stretches), rows.column(next(iter(stretches)))
+    _, has, heads, _ = rows.column(next(iter(stretches)))
     people, verified, positives = (np.bincount(strata, heads * each) for each in (True, has, is_positive))
     is_suspect = (2 * verified < people) & (positives > _MOSTLY * verified)
     if min(positives[is_suspect].sum(), positives[~is_suspect].sum()) > _STRAY:
@@ -211,11 +212,11 @@ def _check_not_found_later(rows: _Rows, stretches: Stretches, is_positive: Array
         )
 
 
-def _weights(rows: _Rows, stretches: Stretches) -> Array | None:
+def _weights(rows: _Rows, stretches: Stretches, strata: Array) -> Array | None:
     """Whole numbers: in exact proportion, unless they would add up past the limit on people."""
-    strata, (_, has, heads, _) = rows.strata(stretches), rows.column(next(iter(stretches)))
+    _, has, heads, _ = rows.column(next(iter(stretches)))
     people, verified = (np.bincount(strata, each).astype(np.int64) for each in (heads, heads * has))
-    if (unseen := rows.unseen(stretches)) > _STRAY:
+    if (unseen := rows.unseen(stretches, strata)) > _STRAY:
         raise BayesError(
             f"no one at some values of {listed(stretches)} has an outcome, so how many of those {unseen:,} people "
             "are positive is not known",
