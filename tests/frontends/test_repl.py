@@ -1,7 +1,9 @@
 """The real prompt, driven in a pseudo-terminal and read from an emulated screen."""
 
 import os
+import signal
 import time
+import weakref
 from contextlib import suppress
 
 import pexpect
@@ -10,6 +12,7 @@ import pytest
 from prompt_toolkit.document import Document
 
 from bayesdsl.frontends.repl.highlighting import GrammarLexer
+from bayesdsl.frontends.repl.interrupts import interruptible
 from tests.support import COMMAND, ROOT, command
 
 
@@ -136,6 +139,28 @@ def test_ctrl_c_cancels_a_line_or_long_work_and_loses_nothing(prompt):
     prompt.enter("\x03")
     prompt.enter("T.p1")
     assert "Stopped" in prompt.text and "T.p1 = 0.75" in prompt.text
+
+
+def test_ctrl_c_that_lands_in_a_weak_references_callback_still_stops_the_work():
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        item = {1}
+        reference = weakref.ref(item, lambda _: signal.raise_signal(signal.SIGINT))
+        del item
+        for _ in range(3000):
+            time.sleep(0.01)
+    assert reference() is None
+
+
+def test_ctrl_c_held_down_never_ends_the_prompt(prompt):
+    prompt.enter("let a = 20")
+    prompt.child.send("sweep log(P + 1) for P from 0 to 1 step 1e-6\r")
+    prompt.sees("working out the rows")
+    for _ in range(200):
+        os.kill(prompt.child.pid, signal.SIGINT)
+        time.sleep(0.001)
+    prompt.ready()
+    prompt.until(lambda: prompt.child.send("a + 1\r") and "a + 1 = 21" in prompt.text)
+    assert "Traceback" not in prompt.text
 
 
 def test_a_long_table_is_not_dumped(prompt):

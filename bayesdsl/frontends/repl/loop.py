@@ -1,6 +1,5 @@
 """Reading, running and printing, until Ctrl-D."""
 
-import signal
 import sys
 import threading
 
@@ -14,6 +13,7 @@ from bayesdsl.frontends.repl.completion import GrammarCompleter
 from bayesdsl.frontends.repl.conversation import Conversation
 from bayesdsl.frontends.repl.highlighting import STYLE, GrammarLexer
 from bayesdsl.frontends.repl.history import history
+from bayesdsl.frontends.repl.interrupts import ignore_interrupts, interruptible
 from bayesdsl.frontends.repl.keys import key_bindings
 from bayesdsl.interpreter.handlers import handler_of
 from bayesdsl.interpreter.scopes.environment import Environment
@@ -57,7 +57,7 @@ def converse(console: Console) -> None:
     # SymPy loads once the first prompt is on the screen, while the user is still reading or typing.
     loader = threading.Thread(target=_load_ahead, daemon=True)
     session.app.after_render += lambda app: loader.start() if loader.ident is None else None
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # From here on, Ctrl-C stops a statement and no more.
+    ignore_interrupts()
     print(_GREETING)
     while not conversation.is_over:
         try:
@@ -68,6 +68,7 @@ def converse(console: Console) -> None:
         except EOFError:
             return
         try:
-            conversation.take(text)
+            with interruptible():
+                conversation.take(text)
         except KeyboardInterrupt:
             print("\nStopped. Everything declared before that statement is as it was.", file=sys.stderr)
