@@ -1,5 +1,6 @@
 """Each of these joins two features. The expected values are worked by hand."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -7,7 +8,7 @@ from scipy import stats
 
 from bayesdsl.symbolic.formula import UNIT, substitute, symbol
 from bayesdsl.symbolic.functions import phi
-from tests.support import ask, error, value, words
+from tests.support import ask, error, table, value, words
 
 CURVES = "scale S: positives=normal(1, 1) negatives=normal(0, 1)\n"
 MIXTURE = """test U: p1=.9 p2=.1; population a: P=.05; population b: P=.3 U.p1=.5
@@ -122,3 +123,66 @@ def test_chances_that_round_to_one_stay_apart_in_formulas():
 
 def test_a_measure_with_no_test_is_not_a_variable():
     assert "ppv is a function" in error("maximize ppv").message
+
+
+@pytest.mark.parametrize(
+    ("question", "ends"),
+    [
+        ("worthwhile(T) for costs.tp", "-5400 < costs.tp < -1800/17"),  # .085 tp + 9 is below 0, and below .1 tp + 90.
+        ("worthwhile(T) for costs.fn", "-1600/17 < costs.fn < 5200"),  # .015 fn - 8 is below .1 fn, and below 70.
+        ("worthwhile(T then trial) for trial.positives", "trial.positives < -360/17"),  # .085 x + 1.8 < 0.
+    ],
+)
+def test_a_cost_that_is_varied_may_be_a_gain(question, ends):
+    text = """test T: p1=.85 p2=.1; population P=.1; costs fp=100 fn=0 tp=-200
+    action trial: positives=-150 negatives=20\n"""
+    assert ends in words(text + "solve " + question)
+    assert value(text + "expected_cost(T) at costs.tp=-100") == Fraction(1, 2)
+    assert "finite" in error(text + "saving(T) at costs.fn=inf").message
+    assert "finite" in error(text + "sweep saving(T) for costs.fn in [1, inf]").message
+
+
+def test_one_uptake_in_two_places_is_no_second_chance():
+    text = "test A: p1=.9 p2=.2; test B: p1=.8 p2=.1; let attend = uptake(.6)\n"
+    said = words(text + "p1((attend then A) else (attend then B))")
+    assert "0.588" in said and "same people drop out" in said and "drop out get" not in said
+    assert "drop out get" in words(text + "p1((attend then A) else (uptake(.6) then B))")
+
+
+def test_a_quota_beside_another_column_says_why_it_has_no_interval():
+    rows = table(*[(y, a, (a + y) % 3, 5 + a * y) for y in (0, 1) for a in range(4)])
+    text = 'data D: frame=rows outcome="y" count="n"; population P=.1\n'
+    for later in ("D.b >= 1", "top(D.b, 10%)"):
+        assert "a quota has an interval only" in error(f"{text}ci(ppv(top(D.a, 30%) then {later}))", rows=rows).message
+
+
+def test_gaps_are_blamed_on_the_column_that_goes_with_them_most():
+    rows = table(
+        *[(y, s, a, 1 if a else None, 400 if a == s else 100) for y in (0, 1) for s in (0, 1) for a in (0, 1)],
+        names="y sex screen b n",
+    )
+    assert "depends on screen" in words('data D: frame=rows outcome="y" count="n"; p2(D.b >= 1)', rows=rows)
+
+
+BANDS = """scale G: bands=[30, 20, 10, -inf] positives=[40, 30, 20, 10] negatives=[5, 15, 30, 50]
+let cut = argmax accuracy(G >= c) for c; let Plan = best G\n"""
+
+
+@pytest.mark.parametrize(
+    "question", ["evaluate G >= cut", "breakeven G >= cut", "derive breakeven G >= cut", "evaluate Plan"]
+)
+def test_the_range_of_base_rates_is_that_of_the_rule_as_it_was_chosen(question):
+    assert "11.1% < P < 61.3%" in words(f"population P=.2; {BANDS}{question}")  # .05/.45 and .95/1.55.
+
+
+def test_a_choice_follows_a_base_rate_that_is_set_or_unknown():
+    text = BANDS.partition("; let Plan")[0]
+    assert "22.2% < P < 72.7%" in words(f"population P=.2; {text}; breakeven G >= cut at P=.5")  # .2/.9 and .8/1.1.
+    assert value(f"population P=.2; {text}; min_useful_P(G >= cut)") == Fraction(1, 9)
+    assert "afresh at each P" in words(f"{text}; breakeven G >= cut")
+
+
+def test_a_quota_in_a_chosen_plan_still_moves_with_the_base_rate():
+    text = f"population P=.2; test U: p1=.9 p2=.1; {BANDS}let Both = best top(G, 30%), U\n"
+    ends = re.compile(r"[\d.]+% < P < [\d.]+%")
+    assert ends.findall(words(text + "breakeven Both")) == ends.findall(words(text + "breakeven top(G, 30%) and U"))

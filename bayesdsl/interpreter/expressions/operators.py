@@ -172,10 +172,12 @@ def _plan(node: Chain, values: Values, scope: Scope) -> Test:
     steps = _strategies(node, values)
     for place, operator in enumerate(node.operators):
         before_it = steps[0 if node.operators[0] == "then" else place]
-        if operator == "else" and purchases_of(steps[place + 1]) and dropping_out(before_it) is not False:
+        if operator == "else" and purchases_of(steps[place + 1]) and (gone := dropping_out(before_it)) is not False:
             name = text_of(node.operands[place + 1])
             scope.provenance.note(
-                f"Those who drop out get {name}. To keep it from them, write uptake(...) then (... else {name})."
+                "The same people drop out both times, as one name is one draw. To ask them again, write uptake(...)."
+                if gone == dropping_out(steps[place + 1])
+                else f"Those who drop out get {name}. To keep it from them, write uptake(...) then (... else {name})."
             )
     if node.operators == ("then", "else"):
         return Test(text_of(node), branch(*steps))

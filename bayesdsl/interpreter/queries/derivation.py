@@ -11,8 +11,7 @@ from bayesdsl.interpreter.builtins.calls import Worked
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.variables import settings_at
-from bayesdsl.interpreter.scopes.overrides import varying
-from bayesdsl.interpreter.scopes.scope import BASE_RATE_SLOT, Letter, Mode
+from bayesdsl.interpreter.scopes.scope import Letter, Mode
 from bayesdsl.interpreter.scopes.situation import ScopedSituation
 from bayesdsl.interpreter.scopes.values import NUMBER, TEST, TRUTH
 from bayesdsl.model.measures import MEASURE_NAMED
@@ -133,7 +132,7 @@ def _expression(execution: Execution) -> tuple[list[Step], str]:
 
 def _against_no_test(execution: Execution) -> tuple[list[Step], str]:
     is_hurdle = execution.query.kind is StatementKind.HURDLE
-    scope = execution.scope if is_hurdle else varying(execution.scope, BASE_RATE_SLOT, BASE_RATE)
+    scope = execution.scope if is_hurdle else execution.scope.trying(BASE_RATE)
 
     def pose(mode: Mode) -> Truth:
         inner = scope.in_mode(mode)

@@ -5,8 +5,6 @@ from bayesdsl.answers import Answer
 from bayesdsl.errors import BayesError
 from bayesdsl.interpreter.execution import Execution, Handlers
 from bayesdsl.interpreter.questions.question import views_of
-from bayesdsl.interpreter.scopes.overrides import varying
-from bayesdsl.interpreter.scopes.scope import BASE_RATE_SLOT
 from bayesdsl.interpreter.scopes.values import SCALE, TEST
 from bayesdsl.model.population import BASE_RATE
 from bayesdsl.reports.subject import TestSubject
@@ -30,7 +28,7 @@ def hurdle(execution: Execution) -> Answer:
 
 
 def breakeven(execution: Execution) -> Answer:
-    scope = varying(execution.scope, BASE_RATE_SLOT, BASE_RATE)
+    scope = execution.scope.trying(BASE_RATE)
     if SCALE.holds(scope.value(execution.subject)):
         from bayesdsl.reports.of_scales.best_cuts import break_even_cuts
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from bayesdsl.interpreter.scopes.environment import Slot
-from bayesdsl.interpreter.scopes.overrides import AppliedOverrides, varying
-from bayesdsl.interpreter.scopes.scope import BASE_RATE_SLOT, PEOPLE_SLOT, Scope
+from bayesdsl.interpreter.scopes.overrides import AppliedOverrides
+from bayesdsl.interpreter.scopes.scope import PEOPLE_SLOT, Scope
 from bayesdsl.interpreter.scopes.situation import ScopedSituation
 from bayesdsl.interpreter.scopes.values import Kind
 from bayesdsl.model.plans.situation import Situation
@@ -41,7 +41,7 @@ class Question:
         with self.provenance.apart():
             situation = ScopedSituation(self.scope)
             is_kept = situation.people is not PEOPLE or has_unknowns(situation.prevalence)
-        return self.scope if is_kept else varying(self.scope, PEOPLE_SLOT, USUAL_PEOPLE)
+        return self.scope if is_kept else self.scope.varying(PEOPLE_SLOT, USUAL_PEOPLE)
 
     @property
     def subject(self) -> Expression:
@@ -68,7 +68,7 @@ def views_of[Seen](node: Expression, scope: Scope, kind: Kind[Seen]) -> Views[Se
     """How a report gets at what an expression means, as asked and in the other ways that it needs."""
 
     def seen(view: View) -> tuple[Seen, Situation]:
-        inner = scope if view.base_rate is None else varying(scope, BASE_RATE_SLOT, view.base_rate)
+        inner = scope if view.base_rate is None else scope.trying(view.base_rate)
         inner = inner.counting if view.sampling else inner
         inner = inner.in_mode(inner.mode._replace(at_a_new_site=view.at_a_new_site))
         return inner.evaluate(node, kind), ScopedSituation(inner)

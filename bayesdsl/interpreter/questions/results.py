@@ -1,7 +1,8 @@
 """A query as a value: what stands after `let x =`, or in brackets."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import cast
 
@@ -13,10 +14,12 @@ from bayesdsl.interpreter.questions.planning import offers_in
 from bayesdsl.interpreter.questions.problems import Problem
 from bayesdsl.interpreter.questions.question import Question
 from bayesdsl.interpreter.scopes.scope import Deferred, RowsKept, RowsRead, Scope
+from bayesdsl.interpreter.scopes.situation import ScopedSituation
 from bayesdsl.interpreter.scopes.values import Items, Value
 from bayesdsl.model.decisions.optimal_plans import Planner, test_of
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.provenance import Chosen, Counted, CountedOn, people_counted
+from bayesdsl.model.population import BASE_RATE
+from bayesdsl.model.provenance import BaseRateRead, Chosen, Counted, CountedOn, Traces, people_counted
 from bayesdsl.model.statistics.estimates import as_observed
 from bayesdsl.reports.subject import AS_ASKED
 from bayesdsl.solver.results import Interval, Optimum
@@ -28,6 +31,7 @@ from bayesdsl.symbolic.formula import (
     Ranged,
     Truth,
     any_of,
+    has_unknowns,
     need_numbers,
     pick,
     symbol_of,
@@ -48,8 +52,24 @@ def _is_a_choice(query: Statement) -> bool:
     return query.kind in _CHOICES or not variables.isdisjoint(map(text_of, query.subjects))
 
 
+def _knows_base_rate(scope: Scope) -> bool:
+    with scope.provenance.apart():
+        return not (scope.subgroups or has_unknowns(ScopedSituation(_as_observed(scope)).prevalence))
+
+
+@contextmanager
+def _chosen_once(scope: Scope) -> Iterator[None]:
+    """What is chosen at a known P is then a fixed rule, whose rates do not move with P."""
+    with scope.provenance.apart() as traces:
+        yield
+    is_fixed = BaseRateRead() in traces and _knows_base_rate(scope)
+    scope.provenance.traces.update(Traces(x for x in traces if not (is_fixed and isinstance(x, BaseRateRead))))
+
+
 def value_of_query(query: Statement, scope: Scope) -> Value:
-    outer = scope
+    outer = scope = scope.in_mode(scope.mode._replace(lettered=False))
+    if _is_a_choice(query) and (own := scope.at_own_base_rate) is not scope and _knows_base_rate(own):
+        scope = own
     if query.overrides.among and scope.mode.rows:
         from bayesdsl.interpreter.scopes.selection import pinned
 
@@ -65,6 +85,8 @@ def value_of_query(query: Statement, scope: Scope) -> Value:
     ):
         scope.provenance.note("A cut or plan in this is chosen afresh on just these rows.")
         scope.provenance.leave(Advice("To keep one for them all, ask for it, and then write it out."))
+    if query.kind in _PLACES and BASE_RATE in symbols_in(*(value.values if isinstance(value, Items) else [value])):
+        scope.provenance.note("A choice in this is made afresh at each P.")
     return value
 
 
@@ -75,12 +97,15 @@ def _by_group(query: Statement, scope: Scope) -> Value:
 
 
 def _value(query: Statement, scope: Scope, used_in: Scope) -> Value:
-    scope = scope.in_mode(scope.mode._replace(lettered=False))
+    is_a_choice = _is_a_choice(query)
     with scope.provenance.apart() as traces:
         question = Question(scope, query)
-        value = _best_plan(question, used_in) if query.kind is StatementKind.BEST else _solved(question)
+        if query.kind is StatementKind.BEST:
+            value: Value = _best_plan(question, used_in)
+        else:
+            with _chosen_once(scope) if is_a_choice else nullcontext():
+                value = _solved(question)
         question.check_effect()
-    is_a_choice = _is_a_choice(query)
     # The value of any other solve moves with the counts, and so is counted on their people.
     is_fixed = query.kind is not StatementKind.SOLVE or any(each.choice == query.span for each in traces.of(Chosen))
     for trace in traces:  # Its own variables and tests are nothing to the query that it stands in.
@@ -104,11 +129,13 @@ def _note_choice(question: Question, cuts: int) -> None:
 
 def _best_plan(question: Question, used_in: Scope) -> Test:
     """Like a cut, it is chosen on the query's own rows, and then given to those where it is used."""
-    offers, situation = offers_in(question, _as_observed(question.scope)).seen(AS_ASKED)
-    planner = Planner(offers, situation)
-    need_numbers("best, as a value,", *planner.inputs)
-    planner.record_choice(question.query.span, question.provenance)
-    there = question.scope._replace(mode=question.scope.mode._replace(rows=used_in.mode.rows), results={})
+    with _chosen_once(question.root):
+        offers, situation = offers_in(question, _as_observed(question.scope)).seen(AS_ASKED)
+        planner = Planner(offers, situation)
+        need_numbers("best, as a value,", *planner.inputs)
+        planner.record_choice(question.query.span, question.provenance)
+    there = question.varying({}, question.root._replace(overrides=used_in.overrides, results={}))
+    there = there._replace(mode=there.mode._replace(rows=used_in.mode.rows), results={})
     return test_of(planner.cheapest(), offers_in(question, there).seen(AS_ASKED)[0])
 
 

@@ -134,9 +134,10 @@ def _with_values(variable: Variable, clause: Varying, scope: Scope, usual_steps:
         )
     else:
         return variable
+    is_finite = not all(map(is_infinite, domain)) or any(slot.field for slot in settings_at([variable]))
     for end in (min(values), max(values)) if clause.values else (values[0], values[-1]):
         place = (clause.values or clause.target).span
-        checks.within(scope, end, domain, name, place, finite=not all(map(is_infinite, domain)))
+        checks.within(scope, end, domain, name, place, is_finite)
     if usual_steps:
         variable.check_cancelled(*variable.hidden)
     if usual_steps or len(clause.stretch) != 2:

@@ -81,9 +81,9 @@ def within(scope: Scope, value: Number, domain: Domain, what: str, span: Span, f
             else written(value)
         )
         wanted = (
-            "not be negative"
+            f"not be negative, and {shown} is"
             if domain == NON_NEGATIVE
-            else f"lie from {written(domain.lower)} to {written(domain.upper)}"
+            else f"lie from {written(domain.lower)} to {written(domain.upper)}, and {shown} does not"
         )
         ends = value.domain if isinstance(value, Ranged) else [value]
         percentage = (
@@ -92,7 +92,7 @@ def within(scope: Scope, value: Number, domain: Domain, what: str, span: Span, f
             and all(isinstance(end, Fraction) and 0 <= end <= 100 for end in ends)
         )
         hint = "for a percentage, write " + " to ".join(f"{written(end)}%" for end in ends) if percentage else ""
-        return BayesError(f"{what} must {wanted}, and {shown} does not", hint, span)
+        return BayesError(f"{what} must {wanted}", hint, span)
 
     above = is_infinite(domain.lower) or compare("<=", domain.lower, value)
     require(scope, all_of([above, is_infinite(domain.upper) or compare("<=", value, domain.upper)]), outside)

@@ -91,11 +91,11 @@ def _field_target(owner: Name, attribute: Name, span: Span, scope: Scope) -> Tar
     if definition is None and owner.name.casefold() == "costs":
         if not (field := main_name(attribute.name, FIELDS[StatementKind.COSTS])):
             raise BayesError(f"costs has no field {attribute.name}", "it has fp, fn, tp and tn", attribute.span)
-        return Target(Slot("costs", field), symbol(f"costs.{field}", NON_NEGATIVE), span)
+        return Target(Slot("costs", field), symbol(f"costs.{field}", REALS), span)  # A gain is a cost below 0.
     if definition is None:
         raise undeclared(owner, scope)
     if definition.kind is Declared.ACTION and (field := main_name(attribute.name, FIELDS[StatementKind.ACTION])):
-        return Target(Slot(owner.name, field), symbol(f"{owner.name}.{field}", NON_NEGATIVE), span)
+        return Target(Slot(owner.name, field), symbol(f"{owner.name}.{field}", REALS), span)
     field = main_name(attribute.name, FIELDS[StatementKind.TEST])
     if field == "cost" and definition.kind in (Declared.TEST, Declared.SCALE):
         return Target(Slot(owner.name, field), symbol(f"{owner.name}.cost", NON_NEGATIVE), span)
@@ -135,18 +135,12 @@ def population_named(name: Name, scope: Scope) -> Definition:
     return populations[name.name]
 
 
-def varying(scope: Scope, slot: Slot, value: Number) -> Scope:
-    """The scope in which a query's variable has a value, and any that it had is set aside."""
-    scope.stack.calls = 0  # Each row of a sweep has the whole allowance.
-    return scope.overriding({slot: Deferred(scope, lambda inner: value, slot)})
-
-
 class AppliedOverrides:
     """A scope with `among`, `in` and `at` laid over it, and before `at` any variable of the query."""
 
     def __init__(self, outer: Scope, overrides: Overrides, variables: Mapping[Slot, Number] = {}) -> None:
         def with_variable(scope: Scope) -> Scope:
-            return reduce(lambda inner, each: varying(inner, *each), variables.items(), scope)
+            return reduce(lambda inner, each: inner.varying(*each), variables.items(), scope)
 
         def laid_over(outer: Scope) -> Scope:
             population = self._population and population_named(self._population, outer)
@@ -201,14 +195,9 @@ class AppliedOverrides:
 
 def value_for(field: Field, target: Target, scope: Scope) -> Number:
     wanted = target.symbol
-    value = checks.named_number(
-        scope,
-        field.value,
-        wanted.name,
-        wanted.complement,
-        wanted.domain if target.slot.field or wanted.domain != REALS else None,
-    )
-    is_bounded = wanted.domain != REALS
+    is_bounded = bool(target.slot.field) or wanted.domain != REALS  # Only the user's own names may be infinite.
+    domain = wanted.domain if is_bounded else None
+    value = checks.named_number(scope, field.value, wanted.name, wanted.complement, domain)
     return target.stored(checks.within(scope, value, wanted.domain, wanted.name, field.value.span, is_bounded))
 
 

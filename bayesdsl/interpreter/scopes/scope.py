@@ -124,6 +124,10 @@ class Deferred(Trace):
             stack.active = inner
 
 
+class TriedBaseRate(Deferred):
+    """One that a report tries its test at. A chosen cut or plan is part of the test, so it is not chosen again."""
+
+
 class Scope(NamedTuple):
     """A scope never changes; `at`, `in` and modes make new ones."""
 
@@ -155,6 +159,22 @@ class Scope(NamedTuple):
 
     def overriding(self, overrides: Mapping[Slot, Deferred]) -> Scope:
         return self._replace(overrides={**self.overrides, **overrides}, results={})
+
+    def varying(self, slot: Slot, value: Number, kind: type[Deferred] = Deferred) -> Scope:
+        """The scope in which a query's variable has a value, and any that it had is set aside."""
+        self.stack.calls = 0  # Each row of a sweep has the whole allowance.
+        return self.overriding({slot: kind(self, lambda inner: value, slot)})
+
+    def trying(self, base_rate: Number) -> Scope:
+        return self.varying(BASE_RATE_SLOT, base_rate, TriedBaseRate)
+
+    @property
+    def at_own_base_rate(self) -> Scope:
+        if not isinstance(tried := self.overrides.get(BASE_RATE_SLOT), TriedBaseRate):
+            return self
+        others = {slot: each for slot, each in self.overrides.items() if each is not tried}
+        own = {slot: each for slot, each in tried.scope.overrides.items() if slot == BASE_RATE_SLOT}
+        return self._replace(overrides=others | own, results={}).at_own_base_rate
 
     def within(self, population: Definition) -> Scope:
         own = (*POPULATION_SLOTS, *fields_of(population).settings)

@@ -19,6 +19,9 @@ Spread = dict[Event, Number]  # What is left of an event after some results are 
 
 
 class Instrument(ResultSource):
+    def check_beside_its_family(self) -> None:
+        """For one that has its own reason to be the only result from its people in a plan."""
+
     def has_rates_for_everyone(self, sitting: Sitting) -> bool:
         """Whether each of its tests has rates of its own, whatever the others' results."""
         return True

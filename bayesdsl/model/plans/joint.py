@@ -6,7 +6,8 @@ from functools import cached_property
 from bayesdsl import limits
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.plans.decision_diagram import Diagram, Level, names_of, sittings
-from bayesdsl.model.plans.events import Event, Result
+from bayesdsl.model.plans.events import Event
+from bayesdsl.model.plans.instruments import Sitting
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Note, Traces
@@ -44,10 +45,14 @@ class Joint:
         self._diagrams = [Diagram(self.levels, among, situation.provenance) for among in CLASSES]
 
     def _check_families(self) -> None:
-        first: dict[Hashable, Result] = {}
-        for result in (sitting.results[0] for sitting in self.tests):
-            if (other := first.setdefault((result.instrument.family, result.sitting), result)) is result:
+        first: dict[Hashable, Sitting] = {}
+        for sitting in self.tests:
+            result = sitting.results[0]
+            if (earlier := first.setdefault((result.instrument.family, result.sitting), sitting)) is sitting:
                 continue
+            for each in (earlier, sitting):
+                each.instrument.check_beside_its_family()
+            other = earlier.results[0]
             if other.label == result.label:
                 raise BayesError(
                     f"{result.label} appears with two sets of rates, but one name is one result",

@@ -72,6 +72,14 @@ def fill(regions: Sequence[Region], quota: Number, situation: Situation) -> Even
     return either(*(drawn_from(region.event, share, quota) for region, share in taken))
 
 
+class _RefilledQuota(RatedTest):
+    def check_beside_its_family(self) -> None:
+        raise BayesError(
+            "a quota has an interval only where it is the plan's one test from those rows",
+            "write it as the cut that fills it",
+        )
+
+
 def refilled(
     running: Callable[[int], Sequence[int]], size: int, quota: Number, sample: Instrument, situation: Situation
 ) -> Event:
@@ -107,7 +115,7 @@ def refilled(
     shares = list(_shares_taken(regions, quota, prevalence))
     p1, p2 = (total(map(multiply, shares, rates[among], strict=True)) for among in CLASSES)
     return drawn_from(
-        Result(RatedTest(division, (p1, p2), sample.price, family=sample.family), None, "the quota"), ONE, quota
+        Result(_RefilledQuota(division, (p1, p2), sample.price, family=sample.family), None, "the quota"), ONE, quota
     )
 
 

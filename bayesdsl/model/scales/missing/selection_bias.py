@@ -137,7 +137,9 @@ def _column_behind_gaps(later: Column, strata: Array, known: Collection[str]) ->
     if own.heads[own.has].sum() > _MOSTLY_THERE * own.heads.sum():
         return ""
     others = (each for each in later.measurement.other_columns() if each.name not in known)
-    return next((x.name for x in others if differ_much(Selected.of(x, later)._replace(strata=strata).shares())), "")
+    selections = ((each.name, Selected.of(each, later)._replace(strata=strata)) for each in others)
+    strengths = {name: each.strength for name, each in selections if differ_much(each.shares())}
+    return max(strengths, key=strengths.__getitem__, default="")  # A weaker one may only go with the cause.
 
 
 def _cause_of_gaps(later: Column, strata: Array | None = None, known: Collection[str] = ()) -> str:
