@@ -71,6 +71,7 @@ class Chosen(Assumption):
         self.regions = regions
 
 
+WIDENED_FOR_A_CHOICE = Note("The intervals are widened to allow for a choice that was made on the same counts.")
 ALLOWS_FOR_A_CHOICE = Note("The interval allows for a choice that was made on the same counts.")
 
 

@@ -27,6 +27,13 @@ from bayesdsl.symbolic.formula import (
 from bayesdsl.symbolic.scalars import Real, Scalar, as_typed, is_infinite, to_float
 
 
+class _Asked(NamedTuple):
+    value: Number
+    verdict: Truth
+    centres: Mapping[Symbol, Real]
+    level: float
+
+
 class _Effect(NamedTuple):
     name: str
     own: Range | None  # None for several estimates that move together.
@@ -47,13 +54,14 @@ def _centre(each: Symbol) -> Real:
     return (each.domain.lower + each.domain.upper) / 2
 
 
-def _ends(each: Symbol) -> Range:
-    found = each.interval(0.95, None) if isinstance(each, Estimate) else None
+def _ends(each: Symbol, level: float) -> Range:
+    found = each.interval(level, None) if isinstance(each, Estimate) else None
     return Range(*(found or each.domain)[:2])
 
 
-def _effect(each: Symbol, name: str, value: Number, verdict: Truth, centres: Mapping[Symbol, Real]) -> _Effect:
-    own = _ends(each)
+def _effect(each: Symbol, name: str, asked: _Asked) -> _Effect:
+    value, verdict, centres, level = asked
+    own = _ends(each, level)
     lower, upper = (round(as_typed(cast(Real, end)), 12) for end in own)
     alone = {**centres, each: symbol_of(Ranged, name, Domain(lower, upper)) if lower < upper else lower}
     try:
@@ -61,39 +69,33 @@ def _effect(each: Symbol, name: str, value: Number, verdict: Truth, centres: Map
     except Undecided:  # No bounds can be proved through a correlation, but an estimate has its interval.
         if not isinstance(each, Estimate):
             raise
-        return _joint_effect([each], name, value, verdict, centres)._replace(own=own)
+        return _joint_effect([each], name, asked)._replace(own=own)
     if isinstance(each, Estimate):
         reach = Range(*(float(end) if isinstance(end, Fraction) else end for end in reach))
     return _Effect(name, own, reach, can_turn)
 
 
-def _joint_effect(
-    group: Sequence[Symbol], name: str, value: Number, verdict: Truth, centres: Mapping[Symbol, Real]
-) -> _Effect:
+def _joint_effect(group: Sequence[Symbol], name: str, asked: _Asked) -> _Effect:
     """Moving one total of a table while the others stay would leave cells with fewer than no people."""
     from bayesdsl.model.statistics import inference
 
-    others = {each: centre for each, centre in centres.items() if each not in group}
-    value, verdict = substitute(value, others), substitute(verdict, others)
-    reach = Range(*inference.interval(value)[:2]) if estimates_in(value) else Range(value, value)
-    can_turn = isinstance(verdict, Condition) and 0.025 < inference.posterior_chance(verdict) < 0.975
+    others = {each: centre for each, centre in asked.centres.items() if each not in group}
+    value, verdict = substitute(asked.value, others), substitute(asked.verdict, others)
+    reach = Range(*inference.interval(value, asked.level)[:2]) if estimates_in(value) else Range(value, value)
+    can_turn = isinstance(verdict, Condition) and abs(inference.posterior_chance(verdict) - 0.5) < asked.level / 2
     return _Effect(name, None, reach, can_turn)
 
 
-def _effects(value: Number, verdict: Truth, named: Sequence[Input], centres: Mapping[Symbol, Real]) -> list[_Effect]:
+def _effects(asked: _Asked, named: Sequence[Input]) -> list[_Effect]:
     names = {each.value: each.name for each in reversed(named)}
     groups: dict[Hashable, list[Symbol]] = {}
-    for each in centres:
+    for each in asked.centres:
         groups.setdefault(each.source if isinstance(each, Estimate) and each.people else each, []).append(each)
     effects = []
     for group in groups.values():
         first, *others = dict.fromkeys(names.get(each, each.name) for each in group)
         name = f"the sample behind {first}" if others else first
-        effects.append(
-            _joint_effect(group, name, value, verdict, centres)
-            if len(group) > 1
-            else _effect(group[0], name, value, verdict, centres)
-        )
+        effects.append(_joint_effect(group, name, asked) if len(group) > 1 else _effect(group[0], name, asked))
     alike = Counter(each.name for each in effects)
     effects = [
         each._replace(name=f"{each.name} {group[0].name}") if alike[each.name] > 1 else each
@@ -102,15 +104,17 @@ def _effects(value: Number, verdict: Truth, named: Sequence[Input], centres: Map
     return sorted(effects, key=lambda effect: -effect.width)
 
 
-def influence_report(label: str, value: Number, verdict: Truth, named: Sequence[Input], as_a_picture: bool) -> Answer:
-    """`verdict` is the condition that an input may turn."""
+def influence_report(
+    label: str, value: Number, verdict: Truth, named: Sequence[Input], level: float, as_a_picture: bool
+) -> Answer:
+    """`verdict` is the condition that an input may turn. `level` is that which gives 95% in truth."""
     inputs = symbols_in(value)
     need_numbers("influence", *(each for each in inputs if not isinstance(each, Estimate | Ranged)))
     if not inputs:
         hint = "give counts, as in 49 of 89, an interval, as in 89% (81% to 94%), or a range, as in .1 to .2"
         raise BayesError(f"{label} rests on no estimate or range", hint)
     centres = {each: _centre(each) for each in symbols_in(value, verdict)}  # Some may move the verdict alone.
-    effects = _effects(value, verdict, named, centres)
+    effects = _effects(_Asked(value, verdict, centres, level), named)
     centre, turning = substitute(value, centres), [each.name for each in effects if each.can_turn]
     rows: list[list[Inline | None]] = [
         [x.name, x.own and Amount(x.own), Amount(x.reach), "yes" if x.can_turn else None] for x in effects

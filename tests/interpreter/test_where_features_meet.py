@@ -186,3 +186,17 @@ def test_a_quota_in_a_chosen_plan_still_moves_with_the_base_rate():
     text = f"population P=.2; test U: p1=.9 p2=.1; {BANDS}let Both = best top(G, 30%), U\n"
     ends = re.compile(r"[\d.]+% < P < [\d.]+%")
     assert ends.findall(words(text + "breakeven Both")) == ends.findall(words(text + "breakeven top(G, 30%) and U"))
+
+
+def test_influence_allows_for_a_cut_that_was_chosen_on_the_same_counts():
+    text = """scale G: scores=[1,2,3,4,5,6,7,8] positives=[4,6,6,6,8,8,7,7] negatives=[8,8,7,8,5,6,5,5]
+    population P=.5; let cut = argmax youden(G >= c) for c\n"""
+    assert "No one input turns" in words(text + "influence ppv(G >= 5)")
+    said = words(text + "influence ppv(G >= cut)")
+    widened = stats.binomtest(30, 52).proportion_ci(1 - 0.05 / 8, "wilson")  # A cut at each of eight scores.
+    assert "can turn the verdict" in said and f"{widened.low:.4f}" in said
+
+
+def test_a_share_of_a_count_needs_its_brackets():
+    assert error("let n = 50; ci(.9*n of n)").hint == "write (.9*n) of n"
+    assert value(".9*(50 of 50)") == value("(.9*50) of 50") == value("2*45 of 100") == Fraction(9, 10)

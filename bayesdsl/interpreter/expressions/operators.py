@@ -65,7 +65,17 @@ def _checked[Found](kind: Kind[Found], node: Chain, values: Values) -> list[Foun
     return [kind.check(value, operand.span) for value, operand in zip(values, node.operands, strict=True)]
 
 
+def _check_not_a_share_of_a_count(node: Chain) -> None:
+    """`.9*50 of 50` would be .9 times a perfect record: the value that was meant, with far too narrow an interval."""
+    for operator, operand in zip(node.operators, node.operands[1:], strict=True):
+        match operator, operand:
+            case "*", Chain(level="counted", operands=[hits, size]) if text_of(hits) == text_of(size):
+                meant = f"({node.span._replace(end=hits.span.end).text}) of {size.span.text}"
+                raise BayesError("of binds tighter than *, so this is not one count", f"write {meant}", node.span)
+
+
 def _arithmetic(node: Chain, values: Values, scope: Scope) -> Number | Scale:
+    _check_not_a_share_of_a_count(node)
     if dotted := re.search(r"(?<![\w.])(\d+)·(\d+)(?![\w.])", node.span.text if node.level == "product" else ""):
         scope.provenance.note(f"{dotted[0]} is read as {dotted[1]} times {dotted[2]}.")
     result, *rest = _checked(NUMBER_OR_SCALE, node, values)

@@ -9,8 +9,9 @@ from bayesdsl.interpreter.scopes.situation import ScopedSituation
 from bayesdsl.interpreter.scopes.values import NUMBER, TEST
 from bayesdsl.model.performance import Performance
 from bayesdsl.model.plans.strategies import Test
-from bayesdsl.model.provenance import Input
+from bayesdsl.model.provenance import WIDENED_FOR_A_CHOICE, Input, chosen_among
 from bayesdsl.model.statistics.estimates import Estimate
+from bayesdsl.model.statistics.intervals import simultaneous
 from bayesdsl.reports.influence import influence_report
 from bayesdsl.reports.yardsticks import yardstick_in
 from bayesdsl.symbolic.formula import Condition, Ranged, Truth, compare, symbols_in
@@ -51,4 +52,7 @@ def influence_of(question: Question, as_a_picture: bool) -> Answer:
     if isinstance(verdict, Condition):
         question.provenance.traces.update(of_the_verdict)
         question.provenance.note(f"The verdict is whether {claim}.")
-    return influence_report(label, value, verdict, [*traces.of(Input), *of_the_verdict.of(Input)], as_a_picture)
+    if (options := chosen_among(traces)) > 1:
+        question.provenance.leave(WIDENED_FOR_A_CHOICE)
+    named = [*traces.of(Input), *of_the_verdict.of(Input)]
+    return influence_report(label, value, verdict, named, simultaneous(0.95, options), as_a_picture)

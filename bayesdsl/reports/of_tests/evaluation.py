@@ -12,7 +12,7 @@ from bayesdsl.model.plans.events import Event, threshold
 from bayesdsl.model.plans.instruments import dropping_out, is_a_pathway
 from bayesdsl.model.plans.strategies import Branch, Strategy, Vote, called_positive, parts_of, purchases_of
 from bayesdsl.model.population import CALL_NEGATIVE, CALL_POSITIVE, CALLS, CLASSES
-from bayesdsl.model.provenance import chosen_among
+from bayesdsl.model.provenance import WIDENED_FOR_A_CHOICE, chosen_among
 from bayesdsl.model.statistics.rates import count_behind
 from bayesdsl.model.vocabulary import P1, P2, Term
 from bayesdsl.reports.of_tests.subgroups import subgroup_rows
@@ -124,7 +124,7 @@ def _measures_table(subject: TestSubject) -> tuple[Table, dict[str, object]]:
         elif intervals:
             rows[-1] += [None, None]
     if intervals and chosen_among(subject.provenance.traces) > 1:
-        subject.provenance.note("The intervals are widened to allow for a choice that was made on the same counts.")
+        subject.provenance.leave(WIDENED_FOR_A_CHOICE)
     elif any(each.widened for each in intervals.values()):
         subject.provenance.note("Where a count is only one or two people, its method's interval is widened.")
     headers = ["Measure", "Value", "95% interval", "Method"] if intervals else ["Measure", "Value"]
