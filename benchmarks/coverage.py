@@ -93,6 +93,14 @@ def of_a_counted_base_rate(draw):
     return Study(share * p1 / (share * p1 + (1 - share) * p2), ours, None)
 
 
+def of_a_peak(m, n, people, share, draw):
+    """With these costs, the saving is greatest at P = .2."""
+    p1, p2 = near(draw, 0.8), near(draw, 0.2)
+    script = f"test T: p1={draw.binomial(m, p1)} of {m}, p2={draw.binomial(n, p2)} of {n}; costs fp=1 fn=4; "
+    ours = ask_once(script + f"population P={draw.binomial(people, share)} of {people}; ci(saving(T))")
+    return Study(min(4 * share, 1 - share) - 4 * share * (1 - p1) - (1 - share) * p2, ours, None)
+
+
 def of_paired_rates(size, both, first, second, operator, draw):
     cells = np.array([both, first, second, 1 - both - first - second]) * np.exp(draw.uniform(-0.3, 0.3, 4))
     cells /= cells.sum()
@@ -356,6 +364,10 @@ ROWS = [
         )
         for joining in ("then", "else")
         for each in ((40, 60, 0.8, 0.7, 0.5), (200, 50, 0.9, 0.85, 0.3), (100, 300, 0.6, 0.6, 0.8))
+    ),
+    *(
+        Row("`saving` near its peak", "{} + {}, P from {}, and truly {}".format(*each), "", partial(of_a_peak, *each))
+        for each in ((500, 1000, 100, 0.2), (50, 100, 100, 0.2), (500, 1000, 100, 0.17))
     ),
 ]
 

@@ -67,9 +67,11 @@ class Execution(Question):
             return found
 
         ans = self.environment.ans
-        results = each_group.for_each_group(self.root, self.query.overrides, in_group)
+        labels, results = each_group.for_each_group(self.root, self.query.overrides, in_group)
         self.environment.ans = ans  # No one group's value stands for them all.
-        return results
+        if isinstance(first := results[0], Failed) and all(isinstance(each, Failed) for each in results):
+            raise BayesError(first.reason)
+        return labels, results
 
     def path(self, node: Expression) -> Path:
         path = local_path(self.root.evaluate(node, TEXT), node.span.source.folder)

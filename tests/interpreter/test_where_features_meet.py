@@ -200,3 +200,23 @@ def test_influence_allows_for_a_cut_that_was_chosen_on_the_same_counts():
 def test_a_share_of_a_count_needs_its_brackets():
     assert error("let n = 50; ci(.9*n of n)").hint == "write (.9*n) of n"
     assert value(".9*(50 of 50)") == value("(.9*50) of 50") == value("2*45 of 100") == Fraction(9, 10)
+
+
+def test_an_interval_holds_a_peak_when_both_the_rates_and_the_base_rate_are_counted():
+    text = "test T: p1=900 of 1000, p2=100 of 1000; population P={} of 50; ci(gain(T))"
+    at_the_peak = (0.8 + stats.norm.ppf(0.975) * (2 * 0.09 / 1000) ** 0.5) / 2  # Half of Youden's index, at P = 1/2.
+    assert value(text.format(20)).upper == pytest.approx(at_the_peak, abs=0.003)
+    assert value(text.format(10)).upper < 0.25
+
+
+def test_a_test_that_changes_no_call_is_still_given():
+    text = "test T: p1=.8 p2=.1 cost=50; test U: p1=.9 p2=.05 cost=100; costs fp=300 fn=1000; population P=.3\n"
+    assert value(text + "expected_cost(T then U then no_one)") == 300 + 50 + 31
+    assert value(text + "tests_given(uptake(.5) then (T then no_one))") == Fraction(1, 2)
+    assert value(text + "tests_given(at_least(0, T, U))") == 2
+
+
+def test_a_report_that_no_group_can_give_is_refused():
+    rows = table(*[(y, a, g, 1.5) for y in (0, 1) for a in (0, 1) for g in "pq"], names="y a g w")
+    text = 'data D: frame=rows outcome="y" weight="w"; population P=.2; influence ppv(D.a >= 1) by D.g'
+    assert "weighted" in error(text, rows=rows).message

@@ -6,7 +6,7 @@ from functools import cached_property
 from bayesdsl import limits
 from bayesdsl.errors import BayesError, listed
 from bayesdsl.model.plans.decision_diagram import Diagram, Level, names_of, sittings
-from bayesdsl.model.plans.events import Event
+from bayesdsl.model.plans.events import Event, results_in
 from bayesdsl.model.plans.instruments import Sitting
 from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES
@@ -32,6 +32,7 @@ class Joint:
 
     def __init__(self, ends: Sequence[Event], situation: Situation) -> None:
         self.situation = situation
+        self._ends, self._results = ends, frozenset(results_in(*ends))
         self.sittings = sittings(ends, situation)
         self.tests = [sitting for sitting in self.sittings if sitting.instrument.is_test]
         self.levels: Sequence[Level] = self.sittings
@@ -88,6 +89,8 @@ class Joint:
         return chance
 
     def _worked_out(self, event: Event, among: int) -> Number:
+        if not self._results.issuperset(results_in(event)):  # A result may decide who gets a test, and change no end.
+            return Joint([*self._ends, event], self.situation).chance(event, among)
         if self.situation.free_events is not None:
             from bayesdsl.model.plans.frechet import free_chance
 

@@ -146,8 +146,8 @@ class Branch(Step):
 
 def vote(parts: Sequence[Strategy], least: int, most: int) -> Strategy:
     whole = Vote(parts, least, most)
-    if isinstance(event := called_positive(whole), bool):
-        return CALL_POSITIVE if event else CALL_NEGATIVE
+    if not any(isinstance(part, Step) for part in parts):
+        return CALL_POSITIVE if called_positive(whole) else CALL_NEGATIVE
     return parts[0] if len(parts) == least == 1 else whole
 
 

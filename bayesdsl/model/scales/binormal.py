@@ -6,6 +6,8 @@ Source: Chakraborty, "Binormal model".
 """
 
 import math
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -78,9 +80,8 @@ def fit(name: str, counts: Counts) -> BinormalFit:
     for _ in range(_STEPS):
         chances, slopes = _chances(parameters)
         score = np.einsum("cr,crp->p", people / chances, slopes)
-        information = np.einsum(
-            "cr,crp,crq->pq", people.sum(axis=1, keepdims=True) / chances, slopes, slopes, optimize=True
-        )
+        scaled = slopes / np.sqrt(chances)[:, :, None]  # An empty cell's chance can be too small to have an inverse.
+        information = np.einsum("c,crp,crq->pq", people.sum(axis=1), scaled, scaled, optimize=True)
         step, _, rank, _ = np.linalg.lstsq(information, score, rcond=tolerances.NO_WIDTH)
         if rank < len(parameters) or not _FLATTEST < parameters[1] < 1 / _FLATTEST:
             break
@@ -88,9 +89,9 @@ def fit(name: str, counts: Counts) -> BinormalFit:
             return BinormalFit(*(parameters + step)[:2].tolist())
         before = _log_likelihood(people, parameters)
         tried = (parameters + step / 2**halving for halving in range(_HALVINGS))
-        parameters = next(
-            (x for x in tried if _log_likelihood(people, x) >= before * (1 + tolerances.NOISE)), parameters
-        )
+        better = (x for x in tried if _log_likelihood(people, x) >= before * (1 + tolerances.NOISE))
+        # Where the curves fit badly, whole steps swing from side to side, and half a step gains more.
+        parameters = max(islice(better, 2), key=partial(_log_likelihood, people), default=parameters)
     raise BayesError(
         f"no binormal curve fits {name} best: the fit keeps improving as it turns into a straight edge",
         "auc gives the area of the ratings as they are",

@@ -3,13 +3,13 @@
 import math
 import zlib
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 
-from bayesdsl import solver
+from bayesdsl import limits, solver
 from bayesdsl.errors import BayesError
 from bayesdsl.model.statistics.estimates import (
     HALVES,
@@ -75,6 +75,15 @@ def _selections(value: Node, draws: Mapping[Estimate, Array]) -> list[Array | sl
     is_possible = np.all([(each >= 0) & (each <= 1) for each in shares], axis=0)
     extremes = HALVES if any(each.is_drawn_two_ways or each.partner in draws for each in draws) else ()
     return [slice(None), *extremes, *([is_possible] if shares and is_possible.any() else [])]
+
+
+def _at_kinks(value: Node, draws: Mapping[Estimate, Array], level: float) -> Iterator[Array]:
+    """The draws nearest each tie that the counts allow within a min or a max. Percentiles would cut off its peak."""
+    kinks = [x for x in value.parts() if x.op in ("min", "max") and all(isinstance(y, Formula) for y in x.args)]
+    for kink in kinks[-limits.KINKS_PROBED :]:
+        gap = arrays.evaluate(kink.args[0] - kink.args[1], draws)
+        if np.ndim(gap) and min((gap < 0).mean(), (gap > 0).mean()) > (1 - level) / 4:
+            yield abs(gap).argpartition(nearest := len(gap) // 50)[:nearest]
 
 
 def standard_error(value: Node) -> float:
@@ -151,7 +160,7 @@ def _percentiles(value: Formula, level: float, prior: float) -> tuple[float, flo
     # A draw that gives no number is never dropped: it counts as lying beyond whichever end is being found.
     ends = [
         np.quantile(np.where(np.isnan(bare), side * np.inf, bare)[each], (1 + side * level) / 2, method="nearest")
-        for each in _selections(value, draws)
+        for each in (*_selections(value, draws), *_at_kinks(value, draws, level))
         for side in (-1, 1)
     ]
     return -_no_further(-min(ends[::2]), -defined, -bare), _no_further(max(ends[1::2]), defined, bare), is_defined

@@ -55,12 +55,17 @@ def test_hanley_and_mcneils_ratings():
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_the_fit_is_at_the_peak_of_the_likelihood(seed):
+def drawn_ratings(seed):
     draw = np.random.default_rng(seed)
     scores = draw.normal(draw.uniform(-1, 2), draw.uniform(0.7, 1.6), 80), draw.normal(0, 1, 80)
-    people = [np.histogram(each, [-99, -0.8, 0, 0.6, 1.3, 99])[0] for each in scores]
+    return [np.histogram(each, [-99, -0.8, 0, 0.6, 1.3, 99])[0] for each in scores]
 
+
+BADLY_FITTING = np.array([[4, 9, 2, 0, 1], [9, 1, 7, 8, 0]])
+
+
+@pytest.mark.parametrize("people", [*map(drawn_ratings, range(8)), BADLY_FITTING])
+def test_the_fit_is_at_the_peak_of_the_likelihood(people):
     def cost(x):
         edges = np.array([-np.inf, *np.cumsum([x[2], *np.exp(x[3:])]), np.inf])
         chances = np.diff(stats.norm.cdf([(edges - x[0]) / np.exp(x[1]), edges]))
@@ -73,7 +78,13 @@ def test_the_fit_is_at_the_peak_of_the_likelihood(seed):
 
 @pytest.mark.parametrize(
     ("positives", "negatives"),
-    [([1, 9], [8, 2]), ([0, 0, 9], [8, 2, 0]), ([3, 0, 9], [8, 2, 4]), ([3, 5, 9], [8, 0, 4])],
+    [
+        ([1, 9], [8, 2]),
+        ([0, 0, 9], [8, 2, 0]),
+        ([3, 0, 9], [8, 2, 4]),
+        ([3, 5, 9], [8, 0, 4]),
+        ([0, 6, 2, 1], [9, 3, 0, 3]),
+    ],
 )
 def test_ratings_that_settle_no_curve_are_refused(positives, negatives):
     assert "binormal curve" in error(ratings(positives, negatives) + "auc(fit_binormal(R))").message
