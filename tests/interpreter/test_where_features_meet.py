@@ -220,3 +220,12 @@ def test_a_report_that_no_group_can_give_is_refused():
     rows = table(*[(y, a, g, 1.5) for y in (0, 1) for a in (0, 1) for g in "pq"], names="y a g w")
     text = 'data D: frame=rows outcome="y" weight="w"; population P=.2; influence ppv(D.a >= 1) by D.g'
     assert "weighted" in error(text, rows=rows).message
+
+
+def test_validation_does_not_gain_by_breaking_its_condition():
+    text = """scale G: scores=[1, 2, 3, 4] positives=[0, 1, 19, 40] negatives=[40, 60, 30, 10]
+    validate maximize specificity(G >= c) for c where p1(G >= c) >= .99"""
+    answer = ask(text)
+    assert answer["out_of_bag"] == pytest.approx(40 / 140)
+    assert answer["condition_met"] == pytest.approx(1 - (59 / 60) ** 60, abs=0.03)  # The one low positive is drawn.
+    assert "The condition held" in words(text)

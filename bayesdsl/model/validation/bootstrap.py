@@ -32,9 +32,14 @@ class Validation(NamedTuple):
     spreads: Sequence[Sequence[Real]]  # For each variable, the 2.5%, 50% and 97.5% points of the values chosen.
     at_mean_rates: float = np.nan  # The objective at the mean out-of-bag rates, if those are known.
 
-    def expected(self, direction: int) -> float:
-        """A ratio such as ppv soars where few people are left out, so its mean alone would flatter the cut."""
-        return float(np.fmin(self.out_of_bag.mean() * direction, self.at_mean_rates * direction) * direction)
+    def expected(self, apparent: float, direction: int) -> float:
+        """The worst of three, since the mean alone can flatter the choice.
+
+        A ratio such as ppv soars where few people are left out. And a resample that lacks the one person who binds a
+        condition does better than the whole sample, by breaking it.
+        """
+        values = np.array([self.out_of_bag.mean(), self.at_mean_rates, apparent])
+        return float(np.nanmin(values * direction) * direction)
 
     @staticmethod
     def of(resamples: int, seed: int, out_of_bag: Array, allowed: Array, chosen: Sequence[Array]) -> Validation:

@@ -30,13 +30,14 @@ def validation_report(
             "the best value is not finite in this sample or in its resamples, so it has no mean",
             "validate a bounded measure, such as youden",
         )
-    best, fresh = optima[0], found.expected(search.direction)
+    best, fresh = optima[0], found.expected(apparent, search.direction)
     shrinkage = (
         0.0 if math.isclose(apparent, fresh, rel_tol=tolerances.NO_WIDTH) else (apparent - fresh) * search.direction
     )
     spreads = [(middle, Range(low, high)) for low, middle, high in found.spreads]
     chosen = ["Cut"] if len(variables) == 1 and search.is_a_cut else variables
     spread = Range(*map(float, np.quantile(found.out_of_bag, [0.025, 0.975])))
+    still_met = Amount(float(found.still_allowed.mean()), SHARE)
     opening = lead(
         phrase(
             "The best {} in this sample is {}, at {}. ",
@@ -49,6 +50,7 @@ def validation_report(
             Amount(fresh),
             "a cut chosen" if chosen == ["Cut"] else "a choice made",
         ),
+        phrase(" The condition held for those left out in {} of resamples.", still_met) if is_constrained else "",
     )
     rows: list[list[Inline | None]] = [
         ["Apparent value", Amount(best.best), None],
@@ -58,7 +60,7 @@ def validation_report(
     for name, (middle, ends) in zip(chosen, spreads, strict=True):
         rows.append([f"{name} chosen (median)", Amount(middle), Amount(ends)])
     if is_constrained:
-        rows.append(["Condition still met out of bag", Amount(float(found.still_allowed.mean()), SHARE), None])
+        rows.append(["Condition still met out of bag", still_met, None])
     skipped = found.resamples - len(found.out_of_bag)
     provenance.note(
         f"From {found.resamples:,} resamples within each class, with seed {found.seed}"
@@ -72,5 +74,6 @@ def validation_report(
     }
     facts |= {"shrinkage": shrinkage, "cut": spreads[0][1], "resamples": found.resamples, "seed": found.seed}
     facts |= {"second_cut": spreads[1][1]} if spreads[1:] else {}
+    facts |= {"condition_met": still_met} if is_constrained else {}
     table = Table("validation", ["", "Value", "Middle 95% of resamples"], rows)
     return Answer(AnswerKind.VALIDATION, [opening, table], facts)
