@@ -288,9 +288,8 @@ def has_unknowns(*values: object) -> bool:
 def need_numbers(task: str, *values: object, apart_from: Symbol | None = None) -> None:
     """Refuse a task that cannot be done with unknowns or ranges, and say which to settle."""
     if found := [each for each in symbols_in(*values) if each is not apart_from]:
-        hint = (
-            "write one number in place of the range" if found[0].reaches_ends else f"for example: at {found[0].name}=.1"
-        )
+        example = f"for example: at {found[0].name}={'100' if found[0].domain == NON_NEGATIVE else '.1'}"
+        hint = "write one number in place of the range" if found[0].reaches_ends else example
         raise Undecided(f"{task} needs a single value for {listed(each.name for each in found)}", hint)
 
 

@@ -229,3 +229,8 @@ def test_validation_does_not_gain_by_breaking_its_condition():
     assert answer["out_of_bag"] == pytest.approx(40 / 140)
     assert answer["condition_met"] == pytest.approx(1 - (59 / 60) ** 60, abs=0.03)  # The one low positive is drawn.
     assert "The condition held" in words(text)
+
+
+def test_a_chance_that_an_unknown_correlation_could_put_on_either_side_of_a_half_is_a_half():
+    text = "test T: lr_positive=9.5 (6.26 to 14.41) specificity=90% (85.1% to 93.4%)\n"
+    assert value(text + "chance(lr_positive(T) > 9)") == 0.5

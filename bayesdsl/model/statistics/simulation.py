@@ -93,12 +93,12 @@ def standard_error(value: Node) -> float:
 
 
 def chance(condition: Node) -> float:
-    """The least certain that any selection of the draws gives."""
+    """The least certain within the range that the selections of the draws give."""
     draws = _draws(condition, _JEFFREYS)
     holds = arrays.evaluate(condition, draws) == 1
     # Half a draw is added to each side, since a simulation cannot show that anything is certain.
-    chances = ((holds[each].sum() + 0.5) / (len(holds[each]) + 1) for each in _selections(condition, draws))
-    return float(min(chances, key=lambda each: abs(each - 0.5)))
+    chances = [(holds[each].sum() + 0.5) / (len(holds[each]) + 1) for each in _selections(condition, draws)]
+    return float(np.clip(0.5, min(chances), max(chances)))
 
 
 def share_undefined(condition: Node) -> float:
