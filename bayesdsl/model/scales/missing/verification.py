@@ -61,6 +61,12 @@ class _Rows:
         found = changes_in_turn({name: self.column(name) for name in names}) if names else {}
         return {name: changes for name, changes in found.items() if changes}
 
+    def deciders(self, names: Sequence[str]) -> list[str]:
+        """Those on which it plainly depends. One that only marks who has no outcome says nothing of the rates."""
+        _, has, heads, _ = self.column(names[0])
+        is_slight = heads[has].sum() > _MOSTLY * heads.sum()
+        return [] if is_slight else [x for x in names if differ_much(list(filter(None, self.column(x).shares())))]
+
     def rivals(self, stretches: Stretches, names: Sequence[str]) -> list[str]:
         """Those on which it still depends, within the stretches."""
         strata = self.strata(stretches)
@@ -141,9 +147,11 @@ class Verification:
         if rows is not self._file and (own := rows.stretches(list(filter(rows.is_uneven, asked)))):
             stretches |= {name: sorted({*changes, *stretches.get(name, ())}) for name, changes in own.items()}
             rivals += rows.rivals(stretches, self._searched([*stretches, *rivals]))
+        if not (stretches or rivals):  # Age may change a test's rates, and not how often it is positive.
+            rivals = [each for each in rows.deciders(self._searched(())) if each not in grouping]
         if rivals:  # Nothing in a file tells a test that decided it from a treatment that followed.
             raise BayesError(
-                f"who has an outcome goes with {listed([*stretches, *rivals])}, and the rates rest on which decided it",
+                f"who has an outcome goes with {listed([*stretches, *rivals])}, and the rates rest on what decided it",
                 'add verified_by=["...", "..."] to the data statement, with each column that decided who got an '
                 "outcome, and none that followed from it; or verified_by=[] if none did",
             )

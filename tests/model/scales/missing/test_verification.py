@@ -105,6 +105,16 @@ def test_a_group_of_the_deciding_test_keeps_its_plain_counts():
     assert value(script.format(""), rows=rows) == value(script.format(" verified_by=[]"), rows=rows)
 
 
+def test_a_column_that_decided_it_is_named_though_the_test_does_not_go_with_it():
+    old = [(1, 1, 90), (1, 0, 10), (0, 1, 10), (0, 0, 290)]
+    young = [(1, 1, 4), (1, 0, 6), (0, 1, 8), (0, 0, 22), (None, 1, 108), (None, 0, 252)]
+    rows = table(*((*x, "old") for x in old), *((*x, "young") for x in young), names="y a n age")
+    assert "goes with age" in error(COUNTED + "p1(D.a >= 1)", rows=rows).message
+    assert value(COUNTED + "p1(D.a >= 1) by D.age", rows=rows) == [F(9, 10), F(4, 10)]
+    named = 'data D: frame=rows outcome="y" count="n" verified_by="age"; p1(D.a >= 1)'
+    assert value(named, rows=rows) == F(90 + 40, 200)
+
+
 def test_a_group_is_corrected_though_its_file_hides_the_need():
     big = [(1, 1, 560), (0, 1, 700), (1, 0, 140), (0, 0, 5600), (None, 1, 540), (None, 0, 2460)]
     small = [(1, 1, 20), (0, 1, 30), (1, 0, 4), (0, 0, 46), (None, 0, 150)]
