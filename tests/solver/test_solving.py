@@ -150,6 +150,11 @@ def test_random_conditions_are_solved_soundly():
     assert tally["confirmed by z3"] >= 35
 
 
+def test_two_cubics_whose_roots_cannot_be_ordered_end_the_search():
+    condition = "ppv(at_least(2, retest(A, 3))) != .4 and accuracy(at_least(3, retest(A, 3))) != .4"
+    assert error(f"test A; solve {condition} for A.p1").message.startswith("undecided")
+
+
 @pytest.mark.parametrize(
     "claim",
     [

@@ -7,6 +7,7 @@ Hörmander.
 
 from collections.abc import Callable, Hashable
 from fractions import Fraction
+from operator import countOf
 from typing import NamedTuple, cast
 
 from bayesdsl.errors import Undecided
@@ -61,7 +62,7 @@ class ParametricLine(Line):
     def __init__(self, space: Space, index: int, sign_of_parameter: Callable[[Factor], int]) -> None:
         super().__init__(space, index)
         self._implied: dict[Factor, int] = {}
-        self._roots: set[Hashable] = set()
+        self._roots: dict[Hashable, Factor] = {}
         self._signs_at_roots: dict[tuple[Factor, Hashable], int] = {}
         self.parameters = Evaluator(space, lambda factor: self._implied.get(factor) or sign_of_parameter(factor))
 
@@ -109,7 +110,7 @@ class ParametricLine(Line):
             return turn * self._beside(root).sign(Ratio.of(self.space, rest))
         # The factor has the lower degree, so its own roots are simpler, and the root is placed among those.
         inside = self.within(root.cell)
-        inside._roots = set()
+        inside._roots = {}
         for cell, found in inside.walk(lambda evaluator: inside.sign(factor)):
             side = self.sign_at(root.factor, cell.upper) * root.rising
             if side > 0 or (side == 0 and cell.is_point):
@@ -142,9 +143,10 @@ class ParametricLine(Line):
                 lower = factor.poly - leading * self.space.ring.gens[self.index] ** degree
                 return Evaluator(self.space, self.sign).sign(Ratio.of(self.space, lower))
             root = Algebraic(factor, self.index, self.cell, right) if degree > 2 else self._root(factor, right)
-            if root.key in self._roots:
+            # Signs that put each of two roots before the other would find both again without end.
+            if root.key in self._roots or countOf(self._roots.values(), factor) == degree:
                 raise Contradiction
-            self._roots.add(root.key)
+            self._roots[root.key] = factor
             self.cut(root)
         return left or right
 
