@@ -105,7 +105,7 @@ def test_a_large_survey_with_no_positives_does_not_rule_out_a_rare_condition():
     # With no false alarms, a prevalence of 1 in 1,000 gives no positive result in 6.7% of such surveys.
     assert value(script + "ci(found)")[1] > 0.001
     assert value(script + "chance(found < .0005)") < 0.9
-    assert value(script + "chance(found > 0)") < 0.5
+    assert value(script + "chance(found > .0001)") <= value(script + "chance(found > 0)") <= 0.5
 
 
 def test_a_margin_past_any_float_is_refused():
