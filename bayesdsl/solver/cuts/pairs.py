@@ -34,7 +34,7 @@ from bayesdsl.symbolic.formula import (
     symbol,
     symbols_in,
 )
-from bayesdsl.symbolic.scalars import INF, ZERO, Array, is_infinite
+from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, compare, is_infinite
 from bayesdsl.symbolic.steps.functions import Rank, Share, steps_in
 from bayesdsl.symbolic.steps.joint_shares import JointShare
 
@@ -44,20 +44,20 @@ _CHUNK = 1 << 14
 _PAIRS_LISTED = 200  # More ties than this are given as ranges of cuts.
 
 Boxes = Array  # For each variable, the first and last of its cuts in each box.
-Sum = dict[Node | None, float]  # The multiple of each share, and under None a constant.
+Sum = dict[Node | None, Real]  # The multiple of each share, and under None a constant.
 
 
 def _sum_of_shares(node: Node, operands: list[Sum | None]) -> Sum | None:
     if isinstance(node.op, Share | JointShare):
-        return {node: 1.0}
+        return {node: ONE}
     if not operands or (a := operands[0]) is None or (b := operands[-1]) is None:
         return None
     if node.op in ("+", "-", "negative"):
         a, sign = {} if node.op == "negative" else a, 1 if node.op == "+" else -1
-        added = {each: a.get(each, 0) + sign * b.get(each, 0) for each in a | b}
-        return {each: x for each, x in added.items() if abs(x) > tolerances.NOISE * abs(a.get(each, 0))}
+        addends = {each: (a.get(each, ZERO), sign * b.get(each, ZERO)) for each in a | b}
+        return {each: x + y for each, (x, y) in addends.items() if compare(x, -y)}
     a, b = (b, a) if node.op == "*" and list(a) == [None] else (a, b)
-    if node.op in ("*", "/") and list(b) == [None]:
+    if list(b) == [None] and (node.op == "*" or (node.op == "/" and b[None])):
         return {each: x * b[None] if node.op == "*" else x / b[None] for each, x in a.items()}
     return None
 
@@ -76,7 +76,7 @@ class _Terms:
 
     @staticmethod
     def _constant(x: object) -> Sum | None:
-        return {None: float(x)} if isinstance(x, Fraction | float) and x and not is_infinite(x) else None
+        return {None: x} if isinstance(x, Fraction | float) and not is_infinite(x) else None
 
     def _record(self, node: Node, operands: list[Sum | None]) -> Sum | None:
         return self._found.setdefault(node, _sum_of_shares(node, operands))
@@ -122,31 +122,49 @@ class _Counter:
         for x, y in product((0, 1, 2) if last else (0, 2), repeat=2):
             yield x, y, at_least(x, y) - at_least(x + 1, y) - at_least(x, y + 1) + at_least(x + 1, y + 1)
 
-    def least_and_width(self, terms: Sum, last: int) -> tuple[Any, Any]:
-        """With `last` 0, it is for the lowest corner alone."""
-        least: Any = terms.get(None, 0.0)
-        width: Any = 0.0
+    def _by_person(self, joint: Node, multiples: Sequence[Real], last: int) -> tuple[Real, Any, Any]:
+        """The most that a table's people could add, and bounds on the change from that.
+
+        Those with the best outcome change it by exactly 0, so that the rounding of a huge cost hides no small one.
+        """
+        table, (across, up), (both, first, second) = cast(JointShare, joint.op), joint.args, multiples
+        worth = {(a, b): first * a + second * b + both * a * b for a, b in product((False, True), repeat=2)}
+        best = max(worth.values())
+        change = {outcome: float((x - best) / table.whole) for outcome, x in worth.items()}
+        least = most = 0.0
+        for x, y, people in self._zones(table, across, up, last):
+            passes, also = {x > 0, x > 1}, {y > 0, y > 1}
+            changes = [change[outcome] for outcome in product(passes, also)]
+            least, most = least + people * min(changes), most + people * max(changes)
+            for rank, zone, own, others in ((across, x, first, also), (up, y, second, passes)):
+                if zone == 1 and any(compare(own, -both * each) for each in others):
+                    self.note_change(rank, people > 0)
+        return best * Fraction(int(self._people(table, ZERO, 0, ZERO, 0)), table.whole), least, most
+
+    def bounds(self, terms: Sum, last: int) -> Bounds:
+        """With `last` 0, they are for the lowest corner alone."""
+        constant = terms.get(None, ZERO)
+        least: Any = 0.0
+        most: Any = 0.0
+        rounded = sum(abs(x) for x in terms.values() if isinstance(x, float))
         left = {node: x for node, x in terms.items() if node is not None}
         while left:
             node = max(left, key=lambda each: len(symbols_in(each)))
             if isinstance(table := node.op, JointShare):
                 across, up = node.args
                 keys = (Formula.of(table, *ranks) for ranks in ((across, up), (across, ZERO), (ZERO, up)))
-                both, first, second = (left.pop(key, 0.0) for key in keys)
-                for x, y, people in self._zones(table, across, up, last):
-                    passes, also = {x > 0, x > 1}, {y > 0, y > 1}
-                    parts = [first * a + second * b + both * a * b for a in passes for b in also]
-                    least = least + people * (min(parts) / table.whole)
-                    width = width + people * ((max(parts) - min(parts)) / table.whole)
-                    for rank, zone, own, others in ((across, x, first, also), (up, y, second, passes)):
-                        if zone == 1 and any(abs(own + both * each) > tolerances.NOISE * abs(both) for each in others):
-                            self.note_change(rank, people > 0)
+                best, low, high = self._by_person(node, [left.pop(key, ZERO) for key in keys], last)
+                constant += best
             else:
-                multiple, ends = left.pop(node), self._ends(node.args[0])
+                multiple, ends = float(left.pop(node)), self._ends(node.args[0])
                 one, other = (multiple * cast(Share, node.op).of_array(ends[end]) for end in (0, last))
-                least, width = least + np.minimum(one, other), width + abs(one - other)
+                low, high = np.minimum(one, other), np.maximum(one, other)
+                rounded += abs(multiple)
                 self.note_change(node, one != other)
-        return least, width
+            least, most = least + low, most + high
+        base = float(constant)
+        below, above = (tolerances.NOISE * np.maximum(abs(each), abs(base) + rounded) for each in (least, most))
+        return base + least - below, base + most + above
 
 
 class _Judgement(NamedTuple):
@@ -178,10 +196,7 @@ class _Search:
         for node in self.terms.others:
             counter.note_change(node, np.not_equal(*enclose(node, whole)))
         for own, terms in self.terms.sums.items():
-            rounding = tolerances.NOISE * sum(map(abs, terms.values()))
-            for last, ranges in enumerate((corner, whole)):
-                least, width = counter.least_and_width(terms, last)
-                ranges[own] = least - rounding, least + width + rounding
+            corner[own], whole[own] = counter.bounds(terms, 0), counter.bounds(terms, 1)
         (_, most), (_, may_hold) = (enclose(each, whole) for each in self.terms.values)
         (reached, _), (holds, _) = (enclose(each, corner) for each in self.terms.values)
         return _Judgement(
