@@ -6,8 +6,8 @@ Source: Chakraborty, "Binormal model".
 """
 
 import math
-from functools import partial
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -89,9 +89,10 @@ def fit(name: str, counts: Counts) -> BinormalFit:
             return BinormalFit(*(parameters + step)[:2].tolist())
         before = _log_likelihood(people, parameters)
         tried = (parameters + step / 2**halving for halving in range(_HALVINGS))
-        better = (x for x in tried if _log_likelihood(people, x) >= before * (1 + tolerances.NOISE))
+        scored = ((_log_likelihood(people, x), x) for x in tried)
+        better = (each for each in scored if each[0] >= before * (1 + tolerances.NOISE))
         # Where the curves fit badly, whole steps swing from side to side, and half a step gains more.
-        parameters = max(islice(better, 2), key=partial(_log_likelihood, people), default=parameters)
+        _, parameters = max(islice(better, 2), key=itemgetter(0), default=(before, parameters))
     raise BayesError(
         f"no binormal curve fits {name} best: the fit keeps improving as it turns into a straight edge",
         "auc gives the area of the ratings as they are",

@@ -77,12 +77,17 @@ def _selections(value: Node, draws: Mapping[Estimate, Array]) -> list[Array | sl
     return [slice(None), *extremes, *([is_possible] if shares and is_possible.any() else [])]
 
 
+def _share_past_0(draws: Array) -> float:
+    """On the side that has fewer."""
+    return float(min((draws < 0).mean(), (draws > 0).mean()))
+
+
 def _at_kinks(value: Node, draws: Mapping[Estimate, Array], level: float) -> Iterator[Array]:
     """The draws nearest each tie that the counts allow within a min or a max. Percentiles would cut off its peak."""
     kinks = [x for x in value.parts() if x.op in ("min", "max") and all(isinstance(y, Formula) for y in x.args)]
     for kink in kinks[-limits.KINKS_PROBED :]:
         gap = arrays.evaluate(kink.args[0] - kink.args[1], draws)
-        if np.ndim(gap) and min((gap < 0).mean(), (gap > 0).mean()) > (1 - level) / 4:
+        if np.ndim(gap) and _share_past_0(gap) > (1 - level) / 4:
             yield abs(gap).argpartition(nearest := len(gap) // 50)[:nearest]
 
 
@@ -107,10 +112,7 @@ def share_undefined(condition: Node) -> float:
 
 def _may_be_0(value: Formula, level: float) -> bool:
     least, most = solver.enclosure(value)
-    if not least < 0 < most:
-        return False
-    draws = simulated(value)
-    return bool(min((draws < 0).mean(), (draws > 0).mean()) > (1 - level) / 2)
+    return bool(least < 0 < most) and _share_past_0(simulated(value)) > (1 - level) / 2
 
 
 def _has_a_pole(value: Node, level: float) -> bool:
