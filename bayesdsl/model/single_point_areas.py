@@ -4,6 +4,7 @@ import math
 from types import ModuleType
 from typing import Any
 
+from bayesdsl.symbolic import tolerances
 from bayesdsl.symbolic.formula import NON_NEGATIVE, UNIT, Function, Number, absolute, because, divide, maximum, minimum
 from bayesdsl.symbolic.functions import log, phi, z
 from bayesdsl.symbolic.scalars import HALF, INF, ONE, ZERO, Real, Scalar
@@ -72,15 +73,20 @@ class _PowerDPrime(Function):
     def of_array(self, x: Any) -> Any:
         import numpy
 
-        # By Newton's method, on an equation that is nearly straight in half of d'.
-        target = numpy.log(numpy.clip(x, 1e-300, 1e300))
-        half = -numpy.sign(target) * numpy.minimum(abs(target) / 2.3, numpy.sqrt(2 * abs(target)))
+        # By Newton's method, on an equation that is nearly straight in half of d'. k and 1/k differ only in its sign.
+        log_k = numpy.log(numpy.clip(x, 1e-300, 1e300))
+        target = abs(log_k)
+        half = -numpy.minimum(target / 2.3, numpy.sqrt(2 * target))
         for _ in range(8):
-            below, above = phi.log_of_array(half), phi.log_of_array(-half)
+            below = phi.log_of_array(half)
+            above = numpy.log1p(-numpy.exp(below))
             density = -(half**2) / 2 - math.log(math.tau) / 2
             slope = numpy.exp(density - below) / below + numpy.exp(density - above) / above
-            half = half - (numpy.log(below / above) - target) / slope
-        return numpy.where(x == 0, numpy.inf, numpy.where(x == numpy.inf, -numpy.inf, 2 * half))
+            step = (numpy.log(below / above) - target) / slope
+            half = half - step
+            if not numpy.any(abs(step) > tolerances.SETTLED):
+                break
+        return numpy.where(x == 0, numpy.inf, numpy.where(x == numpy.inf, -numpy.inf, 2 * half * numpy.sign(log_k)))
 
     def slope(self, x: Number) -> Number:
         y = phi(HALF * self(x))

@@ -119,6 +119,7 @@ def test_value(text, expected):
         ("a_double_prime(.66) - .66", -0.028302),
         ("a_double_prime(.34)", 0.368302),
         ("test T: p1=.5 p2=.25; power_d_prime(T)", 0.600643),
+        ("test T: p1=.25 p2=.5; power_d_prime(T)", -0.600643),
         ("test T: p1=.5 p2=.25; power_area(T)", 0.666667),
         ('test T: p1=10 of 10, p2=2 of 10; d_prime(T, correction="loglinear")', 2.438480),
         (".999^10000", 0.0000451733),
