@@ -17,3 +17,8 @@ class _InTurn(Executor):
 def threads(count: int) -> Executor:
     """With none, as in a browser, each task is done when it is handed over."""
     return _InTurn() if not count or sys.platform == "emscripten" else futures.ThreadPoolExecutor(count)
+
+
+def threads_for(size: int) -> Executor:
+    """For NumPy's work on this many numbers. On few, starting a thread takes longer than it saves."""
+    return threads(2 if size > 200_000 else 0)

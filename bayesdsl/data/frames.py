@@ -17,12 +17,15 @@ from bayesdsl.symbolic.scalars import Array
 Kinds = Mapping[int, pl.DataType]
 
 
-def _coded(cells: pl.Series) -> Coded:
-    cells = cells.cast(pl.Categorical)
-    distinct = cells.unique().drop_nulls()
-    by_code = dict(zip(distinct.to_physical(), distinct, strict=True))
-    empty = max(by_code, default=-1) + 1
-    return Coded(cells.to_physical().fill_null(empty).to_numpy(), [by_code.get(code, "") for code in range(empty + 1)])
+def _own_categories() -> pl.Categorical:
+    """Those of one column alone, so that they are its distinct spellings."""
+    return pl.Categorical(pl.Categories.random())
+
+
+def _coded(cells: pl.Series, kind: pl.Categorical) -> Coded:
+    cells = cells.cast(kind)
+    spellings = kind.categories.to_series().fill_null("").to_list()  # A code may be set aside and never used.
+    return Coded(cells.to_physical().fill_null(len(spellings)).to_numpy(), [*spellings, ""])
 
 
 class FrameCells:
@@ -51,13 +54,14 @@ class FrameCells:
         kind, cells = rows.collect_schema()[str(place)], pl.col(str(place))
         if kind.is_nested() or kind in (pl.Binary, pl.Object, pl.Duration):
             raise BayesError(f"a column of {self._name} holds neither numbers nor labels")
-        return cells if kind in (pl.String, pl.Categorical) else cells.cast(pl.String)
+        return cells if isinstance(kind, pl.String | pl.Categorical) else cells.cast(pl.String)
 
     def coded(self, place: int) -> Coded:
-        with self._reading({place: pl.Categorical()}) as rows:
+        kind = _own_categories()
+        with self._reading({place: kind}) as rows:
             cells = rows.select(self._text(rows, place)).collect(engine="streaming").to_series()
         self._size = len(cells)
-        return _coded(cells)
+        return _coded(cells, kind)
 
     def numerals(self, place: int, mark: str) -> Numerals:
         if mark == ".":  # Parsing numbers straight from the file takes half the time, but fails at any other cell.
@@ -84,7 +88,7 @@ class FrameCells:
                     unread.append(places.to_numpy().astype(int) + done)
                     others.append(batch["cell"].gather(places).cast(pl.String))
                 done += len(batch)
-        return Numerals(values, np.concatenate(unread), _coded(pl.concat(others)))
+        return Numerals(values, np.concatenate(unread), _coded(pl.concat(others), _own_categories()))
 
     def first(self, place: int, pattern: str, unless: str) -> tuple[int, str] | None:
         with self._reading() as rows:

@@ -4,8 +4,9 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -112,11 +113,10 @@ def _split_in_python(name: str, lines: Sequence[str], header: _Header) -> tuple[
 
 def _split_in_polars(name: str, source: Path | bytes, header: _Header) -> tuple[Cells, int] | None:
     """The same, or None unless the file is so regular that polars must split it as `rows_of` does."""
-    with _opened(source) as file, threads(1) as pool:
-        looking = pool.submit(regular_width, file, header.end, header.separator, len(header.names))
-        from bayesdsl.data.frames import delimited_cells  # polars loads meanwhile.
+    from bayesdsl.data.frames import delimited_cells
 
-        width = looking.result()
+    with _opened(source) as file:
+        width = regular_width(file, header.end, header.separator, len(header.names))
     return None if width is None else (delimited_cells(name, source, header.separator, header.end, width), width)
 
 
@@ -159,10 +159,13 @@ def _names_for_wide_rows(
 def read(name: str, source: Path | bytes, request: Request) -> Sheet:
     size = source.stat().st_size if isinstance(source, Path) else len(source)
     is_large = size > LARGE_BYTES and find_spec("polars") is not None
-    with _opened(source) as file:
+    with _opened(source) as file, threads(int(is_large)) as pool:
         head = next(chunks(file), b"")
         # The first stretch that is not plain ASCII shows the encoding. An even length splits no UTF-16 character.
-        sample = next((chunk for chunk in chunks(file) if not chunk.isascii()), b"") if head.isascii() else head
+        looking = pool.submit(next, filterfalse(bytes.isascii, chain([head], chunks(file))), b"")
+        if is_large:
+            import_module("polars")  # Meanwhile, on the other core.
+        sample = looking.result()
     sample += b"\0" * (len(sample) % 2) if sample.startswith(b"\xff\xfe") else b""
     if packing := next((kind for start, kind in _NOT_TEXT.items() if head.startswith(start)), None):
         raise BayesError(f"{name} is not text, but {packing}", "give it the name that goes with its format")

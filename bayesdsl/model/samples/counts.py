@@ -4,7 +4,7 @@ Only cuts on the ROC convex hull can be best at some base rate: Provost and Fawc
 found by Quickhull (Barber, Dobkin and Huhdanpaa, 1996).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -13,10 +13,11 @@ import numpy as np
 
 from bayesdsl.model.population import CLASSES, NEGATIVES, POSITIVES, nobody
 from bayesdsl.model.samples.measurements import Measurement
+from bayesdsl.model.samples.merging import tallied
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import Real, Scalar, Undefined, to_float
 from bayesdsl.symbolic.steps.functions import Rank, Share
-from bayesdsl.threads import threads
+from bayesdsl.threads import threads_for
 
 _CHUNK = 1 << 16
 _PLAIN = Measurement("")
@@ -53,25 +54,9 @@ def count_above(ranks: Any, weights: Any, size: int) -> Any:
     return each
 
 
-def _unweighted(scores: Sequence[Any]) -> tuple[Any, list[Any]]:
-    """On many rows, sorting is several times faster than looking up each score, so only the smaller class is."""
-    smaller = int(len(scores[NEGATIVES]) < len(scores[POSITIVES]))
-    # NumPy sorts and searches without holding the interpreter's lock.
-    with threads(2 if len(scores[smaller]) > _CHUNK else 0) as pool:
-        sorting = pool.submit(np.sort, scores[smaller])
-        points = np.concatenate(scores)
-        points.sort()
-        everyone: Any = np.arange(len(points), -1, -1, dtype=np.int32 if len(points) < 2**31 else np.int64)
-        if (points[1:] == points[:-1]).any():
-            is_new = np.concatenate([[True], points[1:] != points[:-1], [True]])
-            points, everyone = points[is_new[:-1]], everyone[is_new]
-        ranks = np.concatenate(
-            list(pool.map(points.searchsorted, np.array_split(sorting.result(), 2))), dtype=everyone.dtype
-        )
-    del sorting
-    few = count_above(ranks, None, len(points))
-    everyone -= few
-    return points, [everyone, few] if smaller else [few, everyone]
+def _twice_the_area(run: Sequence[Any]) -> int:
+    positives, negatives = run
+    return int((negatives[:-1] - negatives[1:]) @ (positives[:-1] + positives[1:]))
 
 
 class Counts:
@@ -87,7 +72,7 @@ class Counts:
     ) -> None:
         self.exactly, self.limits, self.tolerance = measurement.exactly, measurement.limits, measurement.tolerance
         if weights[POSITIVES] is None and exact is None:
-            self.points, self.above = _unweighted(scores)
+            self.points, self.above = tallied(scores)
         else:
             self.points = np.unique(np.concatenate(scores)) if exact is None else np.array(exact, float)
             ranks = map(self.points.searchsorted, scores)
@@ -116,16 +101,14 @@ class Counts:
         kind = np.int64 if self.sizes[POSITIVES] * self.sizes[NEGATIVES] < 2**61 else object
         return [above[start:stop].astype(kind) for above in self.above]
 
-    def runs(self, first: int = 0) -> Iterator[list[Any]]:
-        """Both classes' counts in overlapping runs that fit the processor's cache."""
-        for start in range(first, len(self), _CHUNK):
-            yield self._whole_numbers(start, start + _CHUNK + 1)
+    def over_runs[Part](self, part: Callable[[list[Any]], Part], first: int = 0) -> list[Part]:
+        """`part` of both classes' counts, for each of the overlapping runs that fit the processor's cache."""
+        with threads_for(len(self) - first) as pool:
+            starts = range(first, len(self), _CHUNK)
+            return list(pool.map(lambda start: part(self._whole_numbers(start, start + _CHUNK + 1)), starts))
 
     def _area_from(self, rank: int) -> Fraction:
-        twice = sum(
-            int((negatives[:-1] - negatives[1:]) @ (positives[:-1] + positives[1:]))
-            for positives, negatives in self.runs(rank)
-        )
+        twice = sum(self.over_runs(_twice_the_area, rank))
         return Fraction(twice, 2 * self.sizes[POSITIVES] * self.sizes[NEGATIVES])
 
     @cached_property

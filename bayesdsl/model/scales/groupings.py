@@ -42,7 +42,7 @@ def by_score(scale: EmpiricalScale) -> Grouping:
         if scale.labels_of:
             return cast(Array, np.nan_to_num(scores - 1, nan=-1).astype(np.int32))
         places = counts.points.searchsorted(scores)
-        return cast(Array, np.where(counts.points.take(places, mode="clip") == scores, places, -1))
+        return np.where(counts.points.take(places, mode="clip") == scores, places, -1)
 
     others = None if column.others is None else codes(column.others)
     grouping = Grouping([column], names, list(map(codes, column.scores)), not column.edge, others)

@@ -55,18 +55,15 @@ class Area(Estimate):
             raise BayesError("the error of an area needs at least two people of each class")
         return size * (size - 1)
 
+    def _squared_influences(self, among: int, run: Sequence[Array]) -> float:
+        people, influences = run[among][:-1] - run[among][1:], self._influences(run[1 - among], among)
+        return float(np.einsum("i,i,i", people.astype(float), influences, influences))
+
     @cached_property
     def _variances(self) -> list[float]:
         """What each class adds to the variance."""
-        sums = [0.0, 0.0]
-        for run in self.column.counts.runs():
-            for among in CLASSES:
-                people, influences = (
-                    (run[among][:-1] - run[among][1:]).astype(float),
-                    self._influences(run[1 - among], among),
-                )
-                sums[among] += float(np.einsum("i,i,i", people, influences, influences))
-        return [sums[among] / self._pairs_in(among) for among in CLASSES]
+        parts = self.column.counts.over_runs(lambda run: [self._squared_influences(among, run) for among in CLASSES])
+        return [sum(part[among] for part in parts) / self._pairs_in(among) for among in CLASSES]
 
     @property
     def error(self) -> float:
