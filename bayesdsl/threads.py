@@ -6,6 +6,8 @@ from concurrent import futures
 from concurrent.futures import Executor, Future
 from typing import Any
 
+STRETCH = 1 << 16  # A task on so many numbers stays in its core's cache.
+
 
 class _InTurn(Executor):
     def submit(self, task: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
@@ -21,4 +23,4 @@ def threads(count: int) -> Executor:
 
 def threads_for(size: int) -> Executor:
     """For NumPy's work on this many numbers. On few, starting a thread takes longer than it saves."""
-    return threads(2 if size > 200_000 else 0)
+    return threads(2 if size > 3 * STRETCH else 0)

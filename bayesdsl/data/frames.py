@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from bayesdsl import files
-from bayesdsl.data.cells import Coded, Numerals
+from bayesdsl.data.cells import Coded, Numerals, coded
 from bayesdsl.data.sheet import Sheet
 from bayesdsl.errors import BayesError
 from bayesdsl.symbolic.scalars import Array
@@ -39,6 +39,12 @@ class FrameCells:
         self._scan = scan
         self._check_unchanged = files.watching(path) if path else lambda: None
         self._size: int | None = None
+        self._expected: dict[int, Array] = {}  # Room for each.
+        self._read_ahead: dict[int, Array] = {}
+
+    def expect(self, places: Sequence[int], most_rows: int) -> None:
+        """If these columns hold plain numbers, the first pass over the rows takes them too, to save a pass for each."""
+        self._expected = {place: np.empty(most_rows) for place in places}
 
     @contextmanager
     def _reading(self, kinds: Kinds | None = None) -> Iterator[pl.LazyFrame]:
@@ -57,13 +63,30 @@ class FrameCells:
         return cells if isinstance(kind, pl.String | pl.Categorical) else cells.cast(pl.String)
 
     def coded(self, place: int) -> Coded:
+        others, self._expected = {each: room for each, room in self._expected.items() if each != place}, {}
+        self._read_ahead.pop(place, None)
+        if others:
+            with suppress(BayesError):
+                return self._coded_beside(place, others)
+        return self._coded_beside(place, {})
+
+    def _coded_beside(self, place: int, numbers: Mapping[int, Array]) -> Coded:
+        """Meanwhile it fills in `numbers`, by place."""
         kind = _own_categories()
-        with self._reading({place: kind}) as rows:
-            cells = rows.select(self._text(rows, place)).collect(engine="streaming").to_series()
-        self._size = len(cells)
-        return _coded(cells, kind)
+        cells, done = [pl.Series([], dtype=kind)], 0
+        with self._reading({place: kind} | dict.fromkeys(numbers, pl.Float64())) as rows:
+            for batch in rows.select(self._text(rows, place), *map(str, numbers)).collect_batches():
+                cells.append(batch[str(place)].cast(kind))
+                for each, values in numbers.items():
+                    values[done : done + len(batch)] = batch[str(each)].to_numpy()
+                done += len(batch)
+        self._size = done
+        self._read_ahead |= {each: values[:done] for each, values in numbers.items()}
+        return _coded(pl.concat(cells), kind)
 
     def numerals(self, place: int, mark: str) -> Numerals:
+        if (values := self._read_ahead.pop(place, None)) is not None and mark == ".":
+            return Numerals(values, np.zeros(0, int), coded([]))
         if mark == ".":  # Parsing numbers straight from the file takes half the time, but fails at any other cell.
             with suppress(BayesError):
                 return self._numerals(place, mark, {place: pl.Float64()})

@@ -17,7 +17,8 @@ Row = Sequence[Cell]
 class Request(NamedTuple):
     """`columns` are those that the declaration uses, and the `outcome`, if there is one, is among them.
 
-    `header` names all the columns of a file that does not name them itself.
+    `header` names all the columns of a file that does not name them itself. `expected` are those that the script
+    goes on to name, which a reader may use to save time.
     """
 
     columns: Sequence[str]
@@ -25,6 +26,7 @@ class Request(NamedTuple):
     sheet: str | int | None = None
     encoding: str | None = None
     header: Sequence[str] | None = None
+    expected: Iterable[str] = ()
 
 
 def _is_number(cell: Cell) -> bool:

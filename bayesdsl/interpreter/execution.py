@@ -1,6 +1,6 @@
 """One run of a statement: what its handler is given."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -24,6 +24,7 @@ class Runner(Protocol):
     confirms: bool
     environment: Environment
     journal: list[Statement]
+    script: Sequence[Statement]
     including: list[Path]
     includes: int
 

@@ -1,6 +1,6 @@
 """Running statements one after another."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
@@ -68,6 +68,7 @@ class Interpreter:
         self.confirms = False
         self.environment = Environment()
         self.journal: list[Statement] = []  # What succeeded, for `save`.
+        self.script: Sequence[Statement] = ()  # Those of the text that is being run.
         self.including: list[Path] = []
         self.includes = 0
 
@@ -77,7 +78,8 @@ class Interpreter:
 
     def run(self, source: Source) -> Iterator[Answer]:
         """The whole text is parsed before any of it runs. It stops at the first error."""
-        for statement in self.parse(source):
+        self.script = self.parse(source)
+        for statement in self.script:
             yield from self.run_statement(statement)
 
     def run_statement(self, statement: Statement) -> list[Answer]:

@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple
 from bayesdsl import files
 from bayesdsl.data.cells import NOTHING, Cells, RowCells, is_filled
 from bayesdsl.data.formats.records import record_at, rows_of
-from bayesdsl.data.formats.regular import chunks, regular_width
+from bayesdsl.data.formats.regular import chunks, regular_shape
 from bayesdsl.data.headers import HEAD_ROWS, Request, check_given_header, is_header, no_header
 from bayesdsl.data.sheet import Sheet, folded
 from bayesdsl.errors import BayesError
@@ -111,13 +111,20 @@ def _split_in_python(name: str, lines: Sequence[str], header: _Header) -> tuple[
     return RowCells(rows), max([len(header.names), *first_of_width])
 
 
-def _split_in_polars(name: str, source: Path | bytes, header: _Header) -> tuple[Cells, int] | None:
+def _split_in_polars(name: str, source: Path | bytes, header: _Header, request: Request) -> tuple[Cells, int] | None:
     """The same, or None unless the file is so regular that polars must split it as `rows_of` does."""
     from bayesdsl.data.frames import delimited_cells
 
     with _opened(source) as file:
-        width = regular_width(file, header.end, header.separator, len(header.names))
-    return None if width is None else (delimited_cells(name, source, header.separator, header.end, width), width)
+        shape = regular_shape(file, header.end, header.separator, len(header.names))
+    if shape is None:
+        return None
+    cells, expected = (
+        delimited_cells(name, source, header.separator, header.end, shape.width),
+        set(map(folded, request.expected)),
+    )
+    cells.expect([place for place, each in enumerate(header.names) if folded(each) in expected], shape.lines)
+    return cells, shape.width
 
 
 def _names_for_wide_rows(
@@ -175,12 +182,13 @@ def read(name: str, source: Path | bytes, request: Request) -> Sheet:
     if is_large and encoding.replace("-", "_").lower() in ("utf_8", "utf8") and not head.startswith(b"x^"):
         lines = _lines(head, encoding, name)
         header = _header(name, lines, request)
-        split = _split_in_polars(name, source, header)
+        split = _split_in_polars(name, source, header, request)
     if split is None:
         lines = _lines(source.read_bytes() if isinstance(source, Path) else source, encoding, name)
         header = _header(name, lines, request)
         if is_large:
-            split = _split_in_polars(name, "\n".join([*["-"] * header.end, *lines[header.end :], ""]).encode(), header)
+            as_utf8 = "\n".join([*["-"] * header.end, *lines[header.end :], ""]).encode()
+            split = _split_in_polars(name, as_utf8, header, request)
     cells, width = split or _split_in_python(name, lines, header)
     names, separator = header.names, header.separator
     if width > len(names):

@@ -1,14 +1,22 @@
 """A quick pass over a large text file, to see whether every reader of CSV would split it alike."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from bayesdsl.threads import threads
 
 _CHUNK_BYTES = 1 << 20
+
+
+class Shape(NamedTuple):
+    """`width` is how many cells a row has at most."""
+
+    lines: int
+    width: int
 
 
 def chunks(file: BinaryIO) -> Iterator[bytes]:
@@ -42,27 +50,29 @@ def _skeleton(chunk: bytes, separator: int) -> bytes | None:
     return data.compress(marks).tobytes()
 
 
-def _widths_in(chunk: bytes, separator: str) -> set[int] | None:
+def _widths_in(chunk: bytes, separator: str) -> Counter[int] | None:
+    """How many lines have each number of cells."""
     whole_lines = chunk if chunk.endswith(b"\n") else chunk + b"\n"
     if _has_lone_return(chunk) or (skeleton := _skeleton(whole_lines, ord(separator))) is None:
         return None
     if separator == " " and _is_loosely_spaced(chunk):
         return None
     line = skeleton[: skeleton.index(b"\n") + 1]
-    is_even = skeleton == line * (len(skeleton) // len(line))
-    return {len(line)} if is_even else {len(each) + 1 for each in set(skeleton[:-1].split(b"\n"))}
+    if skeleton == line * (lines := len(skeleton) // len(line)):
+        return Counter({len(line): lines})
+    return Counter({len(each) + 1: lines for each, lines in Counter(skeleton[:-1].split(b"\n")).items()})
 
 
-def regular_width(file: BinaryIO, skipped_lines: int, separator: str, header_width: int) -> int | None:
-    """How many cells a row has at most, if the file is regular: no row is wider than the header unless all are."""
+def regular_shape(file: BinaryIO, skipped_lines: int, separator: str, header_width: int) -> Shape | None:
+    """None unless the file is regular: no row is wider than the header unless all are."""
     if any(_has_lone_return(file.readline()) for _ in range(skipped_lines)):
         return None
-    widths: set[int] = set()
+    widths = Counter[int]()
     with threads(2) as pool:
         for found in pool.map(partial(_widths_in, separator=separator), chunks(file), buffersize=8):
             if found is None:
                 return None
-            widths |= found
+            widths += found
     widest = max([header_width, *widths])
     may_be_ragged = widest == header_width and separator != " "
-    return widest if widths and (may_be_ragged or widths == {widest}) else None
+    return Shape(widths.total(), widest) if widths and (may_be_ragged or widths.keys() == {widest}) else None

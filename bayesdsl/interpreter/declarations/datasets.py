@@ -1,6 +1,6 @@
 """`data`, and a test for each row of a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -31,6 +31,8 @@ from bayesdsl.model.statistics.rates import Count, sample_share
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.printing import written
 from bayesdsl.symbolic.scalars import is_infinite, to_float
+from bayesdsl.syntax.ast import Attribute, Name, Statement
+from bayesdsl.syntax.resolver import walk
 
 
 def _opened(execution: Execution, fields: Fields, request: Request) -> Sheet:
@@ -71,13 +73,22 @@ def _labels(fields: Fields, name: str) -> list[Cell]:
     return list(map(label, fields.items(name)))
 
 
+def _columns_named(name: str, script: Sequence[Statement]) -> Iterator[str]:
+    for node, _ in chain.from_iterable(map(walk, script)):
+        if isinstance(node, Attribute) and isinstance(node.owner, Name) and node.owner.name == name:
+            yield node.attribute.name
+
+
 def data(execution: Execution) -> Answer:
     fields = Fields.of(execution.statement, execution.root)
     fields.need("outcome")
     columns = [column for name in ("outcome", "count", "weight") if (column := fields.text(name)) is not None]
-    sheet = _opened(execution, fields, Request(columns, columns[0]))
+    name = execution.statement.names[0].name
+    sheet = _opened(
+        execution, fields, Request(columns, columns[0], expected=_columns_named(name, execution.runner.script))
+    )
     classes = classes_of(sheet, columns[0], _labels(fields, "positive"), _labels(fields, "negative"))
-    rows = FileRows(execution.statement.names[0].name, sheet, classes, fields)
+    rows = FileRows(name, sheet, classes, fields)
     define(execution, Declared.DATA, rows)
     return rows.summary()
 

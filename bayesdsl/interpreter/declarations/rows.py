@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import cast
 
@@ -23,6 +23,7 @@ from bayesdsl.model.scales.empirical import EmpiricalScale, Labels
 from bayesdsl.model.scales.missing.selection_bias import Selected, exclusion_warning
 from bayesdsl.model.scales.missing.verification import AT_RANDOM, Verification
 from bayesdsl.symbolic.scalars import Array
+from bayesdsl.threads import STRETCH, threads_for
 
 
 def _natural_order(label: str) -> tuple[float, list[tuple[int, str]]]:
@@ -53,6 +54,16 @@ def _past_limits(values: Array, bounds: Array | None) -> Array:
     if bounds is None:
         return values
     return np.where(abs(bounds) == 2, np.nextafter(values, np.copysign(np.inf, bounds)), values)
+
+
+def _at(values: Array, rows: Array) -> Array:
+    """As `values[rows]` for a mask, but several times faster, in stretches that fit the processor's cache."""
+    found, done = np.empty(np.count_nonzero(rows), values.dtype), 0
+    for start in range(0, len(values), STRETCH):
+        part = values[start : start + STRETCH].compress(rows[start : start + STRETCH])
+        found[done : done + len(part)] = part
+        done += len(part)
+    return found
 
 
 class FileRows(DataSet):
@@ -115,7 +126,8 @@ class FileRows(DataSet):
         return used
 
     def _split(self, values: Array) -> list[Array]:
-        return [values.compress(rows) for rows in self.classes.rows]
+        with threads_for(len(values)) as pool:
+            return list(pool.map(partial(_at, values), self.classes.rows))
 
     def _selected(self, values: Array, has: Array) -> Selected:
         heads = np.ones(len(values)) if self._counts is None else self._counts

@@ -17,9 +17,8 @@ from bayesdsl.model.samples.merging import tallied
 from bayesdsl.symbolic.formula import Number
 from bayesdsl.symbolic.scalars import Real, Scalar, Undefined, to_float
 from bayesdsl.symbolic.steps.functions import Rank, Share
-from bayesdsl.threads import threads_for
+from bayesdsl.threads import STRETCH, threads_for
 
-_CHUNK = 1 << 16
 _PLAIN = Measurement("")
 
 
@@ -104,8 +103,8 @@ class Counts:
     def over_runs[Part](self, part: Callable[[list[Any]], Part], first: int = 0) -> list[Part]:
         """`part` of both classes' counts, for each of the overlapping runs that fit the processor's cache."""
         with threads_for(len(self) - first) as pool:
-            starts = range(first, len(self), _CHUNK)
-            return list(pool.map(lambda start: part(self._whole_numbers(start, start + _CHUNK + 1)), starts))
+            starts = range(first, len(self), STRETCH)
+            return list(pool.map(lambda start: part(self._whole_numbers(start, start + STRETCH + 1)), starts))
 
     def _area_from(self, rank: int) -> Fraction:
         twice = sum(self.over_runs(_twice_the_area, rank))

@@ -8,9 +8,7 @@ import numpy as np
 
 from bayesdsl.model.population import CLASSES, POSITIVES
 from bayesdsl.symbolic.scalars import Array
-from bayesdsl.threads import threads_for
-
-_STRETCH = 1 << 16  # So many scores of each class fit the processor's cache.
+from bayesdsl.threads import STRETCH, threads_for
 
 
 class Tally(NamedTuple):
@@ -49,7 +47,7 @@ def _merged(ordered: Sequence[Array], starts: Sequence[int], stops: Sequence[int
 
 def tallied(scores: Sequence[Array]) -> Tally:
     sizes = [len(each) for each in scores]
-    if max(sizes) <= _STRETCH:
+    if max(sizes) <= STRETCH:
         return _merged([np.sort(each) for each in scores], [0, 0], sizes)
     points, done = np.concatenate(scores), 0
     above = [np.zeros(len(points) + 1, _count_type(len(points))) for _ in CLASSES]
@@ -57,7 +55,7 @@ def tallied(scores: Sequence[Array]) -> Tally:
     ordered = [scores[POSITIVES].copy(), points[sizes[POSITIVES] :]]
     with threads_for(len(points)) as pool:
         list(pool.map(np.ndarray.sort, ordered))
-        dividers = np.unique(np.concatenate([each[_STRETCH::_STRETCH] for each in ordered]))
+        dividers = np.unique(np.concatenate([each[STRETCH::STRETCH] for each in ordered]))
         places = list(zip(*([0, *each.searchsorted(dividers), len(each)] for each in ordered), strict=True))
         for stretch in pool.map(partial(_merged, ordered), places, places[1:], buffersize=4):
             for whole, part in zip((points, *above), (stretch.points, *stretch.above), strict=True):

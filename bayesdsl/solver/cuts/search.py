@@ -184,7 +184,7 @@ class Cuts:
 
 def _with_doubts(value: object, given: dict[Node, Any], size: int) -> tuple[Any, Any]:
     doubts: list[Any] = []
-    result = np.broadcast_to(arrays.evaluate(value, given, doubts), size)
+    result = arrays.evaluate(value, given, doubts)
     doubtful = np.zeros(size, bool)
     for mask in doubts:
         doubtful |= mask
@@ -199,9 +199,9 @@ def best_cuts(objective: Number, cuts: Cuts, condition: Truth, direction: int) -
         size = len(given[cuts.variable])
         scores, unsure = _with_doubts(objective, given, size)
         truth, borderline = _with_doubts(condition, given, size)
-        scores = scores * direction
+        scores = np.broadcast_to(scores * direction, size)
         allowed = (truth == 1) & ~borderline
-        floor = max(floor, np.fmax.reduce(scores, where=allowed & ~unsure, initial=-INF))
+        floor = float(np.fmax.reduce(scores, where=allowed & ~unsure, initial=floor))
         places = np.flatnonzero((allowed | borderline) & (unsure | (scores >= with_slack(floor))))
         kept.append((places + start, np.where(unsure[places], INF, scores[places])))
     places, scores = map(np.concatenate, zip(*kept, strict=True))
@@ -258,7 +258,7 @@ def cuts_where(condition: Truth, cuts: Cuts) -> Solution:
     holds = np.zeros(len(cuts), bool)
     for start, given in cuts.chunks():
         truth, borderline = _with_doubts(condition, given, len(given[cuts.variable]))
-        holds[start : start + len(truth)] = truth == 1
+        holds[start : start + len(borderline)] = truth == 1
         for place in (np.flatnonzero(borderline) + start).tolist():
             holds[place] = substitute(condition, cuts.exactly(place)) is True
     (rank,) = cuts.ranks.values()
