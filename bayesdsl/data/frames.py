@@ -31,7 +31,7 @@ def _coded(cells: pl.Series, kind: pl.Categorical) -> Coded:
 class FrameCells:
     """`scan(kinds)` gives the rows, with columns named "0", "1", ... A text file's are parsed as `kinds`, by place.
 
-    A file is read a column at a time, so it must not change meanwhile.
+    A file is read again for further columns, so it must not change meanwhile.
     """
 
     def __init__(self, name: str, scan: Callable[[Kinds], pl.LazyFrame], path: Path | None = None) -> None:

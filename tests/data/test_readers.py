@@ -68,6 +68,26 @@ def test_an_accent_far_down_a_large_file(folder):
     assert value(AREA) == 1
 
 
+@pytest.mark.parametrize(
+    ("last", "passes", "area"),
+    [("0,6,2", 1, 1), ("0,6,", 1, 1), ("0,6,4", 1, F(150_000, 150_001)), ("0,6,NA", 5, 1)],
+)
+def test_the_scores_that_a_script_names_are_read_with_the_outcome(folder, monkeypatch, last, passes, area):
+    scans = []
+    monkeypatch.setattr(
+        pl, "scan_csv", lambda *given, real=pl.scan_csv, **more: scans.append(1) or real(*given, **more)
+    )
+    (folder / "t.csv").write_text("y,z,x\n" + "1,5,3\n0,6,2\n" * 150_000 + last)
+    assert value(f"{AREA}; [auc(D.x), auc(D.z)]") == [area, 0]
+    assert len(scans) <= passes
+
+
+def test_categories_that_no_row_has_are_not_labels():
+    kinds = pl.Series(["unsure", "yes", "no", "no"], dtype=pl.Categorical)
+    rows = pl.DataFrame({"y": kinds, "x": [0, 2, 1, 3]}).tail(3)
+    assert value('data D: frame=rows outcome="y"; auc(D.x)', rows=rows) == F(1, 2)
+
+
 CELLS = [
     "1",
     "0",
@@ -109,7 +129,7 @@ ODD_CELLS = ['"', '5" x', '"a\nb"', ' "q"', '"a"b', "\r", '""', '"x""y"', "#c", 
 
 def read(path):
     try:
-        sheet = delimited.read(path.name, path, Request(["y"], "y"))
+        sheet = delimited.read(path.name, path, Request(["y"], "y", expected=["a", "b"]))
     except BayesError as caught:
         return caught.message
     found, filled = [sheet.headers], sheet.filled_rows()

@@ -67,7 +67,7 @@ def _at(values: Array, rows: Array) -> Array:
 
 
 class FileRows(DataSet):
-    """The file is read when it is declared, and each other column when it is first used."""
+    """The file is read when it is declared, and each other column is made sense of when it is first used."""
 
     def __init__(self, name: str, sheet: Sheet, classes: Classes, fields: Fields) -> None:
         self.name = name

@@ -62,6 +62,25 @@ def _sum_of_shares(node: Node, operands: list[Sum | None]) -> Sum | None:
     return None
 
 
+def _as_margin(node: Node | None, terms: Sum) -> Node | None:
+    """A share past one cut as the margin of a table that has the same people, so that they are bounded together."""
+    if node is None or not isinstance(share := node.op, Share):
+        return node
+    for joint in (each for each in terms if each is not None and node.args[0] in each.args):
+        if isinstance(table := joint.op, JointShare) and table.whole == share.whole:
+            is_own = [rank is node.args[0] for rank in joint.args]
+            if np.array_equal(table.people(*(np.arange(len(share.counts)) * own for own in is_own)), share.counts):
+                return Formula.of(table, *(node.args[0] if own else ZERO for own in is_own))
+    return node
+
+
+def _by_table(terms: Sum) -> Sum:
+    found: Sum = defaultdict(Fraction)
+    for node, multiple in terms.items():
+        found[_as_margin(node, terms)] += multiple
+    return dict(found)
+
+
 class _Terms:
     """Formulas in terms of their largest sums of shares, and of their largest parts that hold no share."""
 
@@ -88,7 +107,7 @@ class _Terms:
                 continue
             seen.add(node)
             if (found := self._found[node]) is not None:
-                self.sums[self._symbols.setdefault(node, symbol(f"sum {len(self._symbols)}", REALS))] = found
+                self.sums[self._symbols.setdefault(node, symbol(f"sum {len(self._symbols)}", REALS))] = _by_table(found)
             elif steps_in(Rank, node):
                 pending += node.args
             else:

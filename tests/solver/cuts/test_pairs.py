@@ -74,16 +74,19 @@ def test_the_best_value_and_every_tie(plan, query):
 
 
 @pytest.mark.parametrize(("fp", "fn"), [(10**30, 70), (10, 10**30)])
-def test_a_huge_cost_hides_no_other(fp, fn):
+@pytest.mark.parametrize("joiner", ["then", "else"])
+def test_a_huge_cost_hides_no_other(fp, fn, joiner):
     draw = np.random.default_rng(3)
     y = np.arange(2000) % 2
     a, b = draw.normal(4 * y, 1), draw.normal(4 * y, 1)
-    across, up = ((np.append(x, np.inf)[:, None] <= x).astype(float) for x in (a, b))
-    alarms, found = ((across[:, y == each] @ up[:, y == each].T).astype(int) for each in (0, 1))
+    # `then` calls those who pass both cuts, and `else` all but those who fail both.
+    across, up = (((np.append(x, np.inf)[:, None] <= x) == (joiner == "then")).astype(float) for x in (a, b))
+    both = ((across[:, y == each] @ up[:, y == each].T).astype(int) for each in (0, 1))
+    alarms, found = (each if joiner == "then" else 1000 - each for each in both)
     counts = np.unique(alarms * 1001 + found).tolist()
     least = min(fp * (1 - P) * (each // 1001) + fn * P * (1000 - each % 1001) for each in counts) / 1000
     text = f"""data D: frame=rows outcome="y"; population P=.2; costs fp={fp} fn={fn}
-        minimize expected_cost(D.a >= s then D.b >= t) for s, t"""
+        minimize expected_cost(D.a >= s {joiner} D.b >= t) for s, t"""
     assert ask(text, rows={"y": y, "a": a, "b": b})["best"] == least
 
 
