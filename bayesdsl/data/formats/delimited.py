@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain, filterfalse, pairwise
 from pathlib import Path
@@ -31,6 +30,7 @@ _NOT_TEXT = {
     b"<stata_dta>": "a .dta file",
     b"%PDF-": "a .pdf file",
 }
+_UTF8 = re.compile("utf[-_]?8", re.IGNORECASE)
 _NAMES_A_ROW = r"(.*[\W_])?(id|no|nr|n|num|number|row|index|obs|case|subj(ect)?|sample|record|patient|participant)\W*"
 
 
@@ -52,7 +52,16 @@ def _opened(source: Path | bytes) -> BinaryIO:
     return source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
 
 
-def _lines(data: bytes, encoding: str, name: str) -> list[str]:
+def _encoding(data: bytes, name: str, request: Request) -> str:
+    """The first stretch that is not plain ASCII shows it. An even length splits no UTF-16 character."""
+    if request.encoding:
+        return request.encoding
+    sample = next(filterfalse(bytes.isascii, chunks(io.BytesIO(data))), b"")
+    return files.encoding_of(sample + b"\0" * (len(sample) % 2) if sample.startswith(b"\xff\xfe") else sample, name)
+
+
+def _lines(data: bytes, name: str, request: Request) -> list[str]:
+    encoding = _encoding(data, name, request)
     try:
         text = data.decode(encoding)
     except (UnicodeError, LookupError) as error:
@@ -113,16 +122,15 @@ def _split_in_python(name: str, lines: Sequence[str], header: _Header) -> tuple[
 
 def _split_in_polars(name: str, source: Path | bytes, header: _Header, request: Request) -> tuple[Cells, int] | None:
     """The same, or None unless the file is so regular that polars must split it as `rows_of` does."""
-    from bayesdsl.data.frames import delimited_cells
+    with _opened(source) as file, threads(1) as pool:
+        looking = pool.submit(regular_shape, file, header.end, header.separator, len(header.names))
+        from bayesdsl.data.frames import delimited_cells  # polars loads meanwhile.
 
-    with _opened(source) as file:
-        shape = regular_shape(file, header.end, header.separator, len(header.names))
+        shape = looking.result()
     if shape is None:
         return None
-    cells, expected = (
-        delimited_cells(name, source, header.separator, header.end, shape.width),
-        set(map(folded, request.expected)),
-    )
+    cells = delimited_cells(name, source, header.separator, header.end, shape.width)
+    expected = set(map(folded, request.expected))
     cells.expect([place for place, each in enumerate(header.names) if folded(each) in expected], shape.lines)
     return cells, shape.width
 
@@ -166,25 +174,18 @@ def _names_for_wide_rows(
 def read(name: str, source: Path | bytes, request: Request) -> Sheet:
     size = source.stat().st_size if isinstance(source, Path) else len(source)
     is_large = size > LARGE_BYTES and find_spec("polars") is not None
-    with _opened(source) as file, threads(int(is_large)) as pool:
+    with _opened(source) as file:
         head = next(chunks(file), b"")
-        # The first stretch that is not plain ASCII shows the encoding. An even length splits no UTF-16 character.
-        looking = pool.submit(next, filterfalse(bytes.isascii, chain([head], chunks(file))), b"")
-        if is_large:
-            import_module("polars")  # Meanwhile, on the other core.
-        sample = looking.result()
-    sample += b"\0" * (len(sample) % 2) if sample.startswith(b"\xff\xfe") else b""
     if packing := next((kind for start, kind in _NOT_TEXT.items() if head.startswith(start)), None):
         raise BayesError(f"{name} is not text, but {packing}", "give it the name that goes with its format")
-    encoding = request.encoding or files.encoding_of(sample, name)
     split = None
     # polars takes a file that starts with x^ for compressed data, so it is never shown such a header.
-    if is_large and encoding.replace("-", "_").lower() in ("utf_8", "utf8") and not head.startswith(b"x^"):
-        lines = _lines(head, encoding, name)
+    if is_large and not head.startswith(b"x^") and _UTF8.fullmatch(_encoding(head, name, request)):
+        lines = _lines(head, name, request)
         header = _header(name, lines, request)
         split = _split_in_polars(name, source, header, request)
     if split is None:
-        lines = _lines(source.read_bytes() if isinstance(source, Path) else source, encoding, name)
+        lines = _lines(source.read_bytes() if isinstance(source, Path) else source, name, request)
         header = _header(name, lines, request)
         if is_large:
             as_utf8 = "\n".join([*["-"] * header.end, *lines[header.end :], ""]).encode()

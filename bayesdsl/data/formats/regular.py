@@ -1,4 +1,4 @@
-"""A quick pass over a large text file, to see whether every reader of CSV would split it alike."""
+"""A quick pass over a large text file, to see whether it is UTF-8 that every reader of CSV would split alike."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,6 +23,13 @@ def chunks(file: BinaryIO) -> Iterator[bytes]:
     """Whole lines, about a megabyte at a time."""
     while chunk := file.read(_CHUNK_BYTES):
         yield chunk + file.readline()
+
+
+def _is_utf8(chunk: bytes) -> bool:
+    try:
+        return chunk.isascii() or bool(chunk.decode())
+    except UnicodeDecodeError:
+        return False
 
 
 def _has_lone_return(chunk: bytes) -> bool:
@@ -55,7 +62,7 @@ def _widths_in(chunk: bytes, separator: str) -> Counter[int] | None:
     whole_lines = chunk if chunk.endswith(b"\n") else chunk + b"\n"
     if _has_lone_return(chunk) or (skeleton := _skeleton(whole_lines, ord(separator))) is None:
         return None
-    if separator == " " and _is_loosely_spaced(chunk):
+    if not _is_utf8(chunk) or (separator == " " and _is_loosely_spaced(chunk)):
         return None
     line = skeleton[: skeleton.index(b"\n") + 1]
     if skeleton == line * (lines := len(skeleton) // len(line)):
