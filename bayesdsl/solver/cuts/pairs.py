@@ -31,7 +31,7 @@ from bayesdsl.symbolic.formula import (
     fold,
     need_numbers,
     substitute,
-    symbol,
+    symbol_of,
     symbols_in,
 )
 from bayesdsl.symbolic.scalars import INF, ONE, ZERO, Array, Real, compare, is_infinite
@@ -81,6 +81,14 @@ def _by_table(terms: Sum) -> Sum:
     return dict(found)
 
 
+class _Bounded(Symbol):
+    """It stands for a sum whose bounds are given. It is no unknown, so it does not count towards their limit."""
+
+    def __init__(self, *description: Any) -> None:
+        super().__init__(*description)
+        self.symbols = frozenset()
+
+
 class _Terms:
     """Formulas in terms of their largest sums of shares, and of their largest parts that hold no share."""
 
@@ -107,7 +115,8 @@ class _Terms:
                 continue
             seen.add(node)
             if (found := self._found[node]) is not None:
-                self.sums[self._symbols.setdefault(node, symbol(f"sum {len(self._symbols)}", REALS))] = _by_table(found)
+                own = self._symbols.setdefault(node, symbol_of(_Bounded, f"sum {len(self._symbols)}", REALS))
+                self.sums[own] = _by_table(found)
             elif steps_in(Rank, node):
                 pending += node.args
             else:

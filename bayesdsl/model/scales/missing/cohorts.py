@@ -16,7 +16,7 @@ def _check_not_a_later_stage(pairs: Sequence[tuple[Entry, Column]]) -> None:
     """All the groups of a file are judged together, as each alone may be too small to show it."""
     (entry, later), gaps = pairs[0], gaps_after(*pairs[0]) if len(pairs) == 1 else []
     selections = (Selected.of(each.column, column) for each, column in pairs)
-    if (unseen := [gap for gap in gaps if 1 < gap.lacking == gap.size]) and len(unseen) < len(gaps):
+    if (unseen := [gap for gap in gaps if gap.is_whole]) and len(unseen) < len(gaps):
         cause = f"no one with {pattern_in_words(unseen[0].pattern)} has a value for {later.name}"
     elif differ_much(Selected(*map(np.concatenate, zip(*selections, strict=True))).shares()):
         cause = f"who has a value for {later.name} depends on {entry.column.name}"

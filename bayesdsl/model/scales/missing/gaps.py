@@ -16,7 +16,7 @@ from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Counted, CountedOn, Trace
 from bayesdsl.model.samples.columns import Basis, Column
-from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning
+from bayesdsl.model.scales.missing.selection_bias import Selected, changes_in_uptake, gaps_warning
 from bayesdsl.model.scales.missing.verification import record_verification
 from bayesdsl.model.scales.scale import NoInterval
 from bayesdsl.symbolic.formula import Formula
@@ -24,6 +24,9 @@ from bayesdsl.symbolic.scalars import ZERO, Array
 
 FEW_PEOPLE = 10
 _NO_ACCIDENT = 0.001
+_UNLIKELY = 6.6  # A chi-square that chance reaches once in a hundred times.
+_NEIGHBOURS = 50
+_MOSTLY_GAPS = 0.9  # However few of its neighbours were given a test, a long run of gaps is no accident.
 
 
 class Entry(Trace):
@@ -82,6 +85,10 @@ class Gap(NamedTuple):
     lacking: int
     size: int
 
+    @property
+    def is_whole(self) -> bool:
+        return 1 < self.lacking == self.size
+
 
 def gaps_after(earlier: Entry, later: Column) -> list[Gap]:
     found, sample = [], later.sample
@@ -92,9 +99,28 @@ def gaps_after(earlier: Entry, later: Column) -> list[Gap]:
     return [gap for gap in found if gap.size]
 
 
+def _differ_clearly(gaps: Sequence[Gap]) -> bool:
+    rows = [
+        (place, has, heads, 0)
+        for place, gap in enumerate(gaps)
+        for has, heads in ((0, gap.lacking), (1, gap.size - gap.lacking))
+    ]
+    return any(gap.is_whole for gap in gaps) or Selected(*np.array(rows).T).strength > _UNLIKELY
+
+
 def was_given_after(later: Column, earlier: Entry) -> bool:
-    """Whether most people with one result lack the column, and most with another have it."""
-    return later.has_gaps and len({2 * gap.lacking > gap.size for gap in gaps_after(earlier, later)}) > 1
+    """Whether most people with some earlier scores lack the column, and most with others have it, not by accident.
+
+    The scores are divided by the plan's cuts, or else where the share changes, which needs no cut to be known.
+    """
+    if not later.has_gaps:
+        return False
+    gaps = gaps_after(earlier, later)
+    if len({2 * gap.lacking > gap.size for gap in gaps}) > 1 and _differ_clearly(gaps):
+        return True
+    changes = changes_in_uptake(later, [earlier.column])[earlier.column]
+    shares = Selected.of(earlier.column, later).shares_between(changes) if changes else []
+    return len({share < 0.5 for share in shares}) > 1
 
 
 def pattern_in_words(pattern: Pattern) -> str:
@@ -109,23 +135,36 @@ def pattern_in_words(pattern: Pattern) -> str:
     return " and ".join(words.values()) or "such a score"
 
 
+def _chance_of_a_gap(later: Column, rows: Sequence[Array]) -> float:
+    lacking = later.sample.people([own & ~present for own, present in zip(rows, later.present, strict=True)])
+    return (lacking + 0.5) / (later.sample.people(rows) + 1)
+
+
 def never_given(later: Column, earlier: Column) -> list[Array]:
     """Masks of those whose earlier score is beyond that of all who have the later column, if that is no accident."""
-    sample, both = later.sample, [earlier.present[among] & later.present[among] for among in CLASSES]
+    people, counts, points = later.sample.people, earlier.heads_above, earlier.counts.points
+
+    def scoring(is_chosen: Array) -> list[Array]:
+        ends = points[is_chosen]
+        return [(x >= ends.min(initial=np.inf)) & (x <= ends.max(initial=-np.inf)) for x in earlier.scores]
+
+    both = [earlier.present[among] & later.present[among] for among in CLASSES]
     given = np.concatenate([earlier.scores[among][both[among]] for among in CLASSES])
-    beyond = [(scores < given.min(initial=np.inf)) | (scores > given.max(initial=-np.inf)) for scores in earlier.scores]
-    lacking, others = sample.people(beyond), sample.people(earlier.present) - sample.people(beyond)
-    gaps = others - sample.people(both)
-    chance_of_a_gap = (gaps + 0.5) / (others + 1)
-    if lacking <= 2 or chance_of_a_gap**lacking >= _NO_ACCIDENT:
-        return [np.zeros_like(each) for each in beyond]
-    by_accident = min(math.log(_NO_ACCIDENT, chance_of_a_gap), FEW_PEOPLE) if gaps else 0
+    first, last = points.searchsorted([given.min(initial=np.inf), given.max(initial=-np.inf)])
+    # For each score and each end of the range in which it was given: how many people lie between, or minus that beyond.
+    depths = counts[first] - counts[:-1], counts[1:] - counts[last + 1]
+    is_within = (depths[0] >= 0) & (depths[1] >= 0)
+    within = scoring(is_within)
+    overall, chance = _chance_of_a_gap(later, within), 1.0
+    for depth in depths:  # Fewer may be given it towards an end, so each end is judged by its neighbours.
+        nearby = min(_chance_of_a_gap(later, scoring(is_within & (depth < _NEIGHBOURS))), _MOSTLY_GAPS)
+        chance *= max(overall, nearby) ** people(scoring(depth < 0))
+    if people(earlier.present) - people(within) <= 2 or chance >= _NO_ACCIDENT:
+        return [np.zeros_like(each) for each in within]
     # The nearest few may have been meant to have it, and have missed it as others did.
-    counts = earlier.heads_above
-    first, last = earlier.counts.points.searchsorted([given.min(initial=np.inf), given.max(initial=-np.inf)])
-    is_near = (counts[:-1] <= counts[first] + by_accident) & (counts[1:] >= counts[last + 1] - by_accident)
-    near = earlier.counts.points[is_near] if len(given) else given
-    return [each & ~np.isin(scores, near) for each, scores in zip(beyond, earlier.scores, strict=True)]
+    by_accident = min(math.log(_NO_ACCIDENT, overall), FEW_PEOPLE) if people(within) > people(both) else 0
+    near = scoring((depths[0] >= -by_accident) & (depths[1] >= -by_accident))
+    return [present & ~own for present, own in zip(earlier.present, near, strict=True)]
 
 
 def in_uneven_bands(later: Column, earlier: Column) -> list[Array]:

@@ -3,6 +3,7 @@
 import random
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 
 from tests.support import error, table, value, words
@@ -121,3 +122,53 @@ def test_a_group_that_a_result_decided_who_is_in_is_pointed_out():
     rows = table((1, 1, 1, 60), (1, 0, 1, 4), (0, 1, 1, 90), (0, 0, 1, 81), (1, 0, None, 36), (0, 0, None, 729))
     for rest in ("by D.b", "among D.b == 1"):
         assert "b depends on a" in words(VERIFIED + f"p1(D.a >= 1) {rest}", rows=rows)
+
+
+PRICED = 'data D: frame=rows outcome="y"; population P=.1; costs fp=1 fn=10; '
+
+
+def scores_of(seed, size):
+    draw = np.random.default_rng(seed)
+    y = draw.integers(2, size=size)
+    return draw, {"y": y, "x": draw.normal(y).round(1), "z": draw.normal(1.5 * y).round(1)}
+
+
+def with_z_more_often_after_high_x(size):
+    draw, rows = scores_of(0, size)
+    return rows, rows | {
+        "z": np.where(draw.random(size) > 0.1 + 0.85 / (1 + np.exp(-2 * rows["x"])), np.nan, rows["z"])
+    }
+
+
+def cost_of(calls):
+    """`calls(c)` is the share of class c who are called positive."""
+    return 1 - calls(1) + 0.9 * calls(0)
+
+
+def test_gaps_at_random_do_not_turn_the_stages_round():
+    draw, rows = scores_of(8, 400)
+    y, x, z = rows.values()
+    x[draw.random(400) < 0.45], z[draw.random(400) < 0.1] = np.nan, np.nan
+    expected = cost_of(
+        lambda c: (x[(y == c) & ~np.isnan(x)] >= -0.6).mean() * (z[(y == c) & (x >= -0.6) & ~np.isnan(z)] >= 0.4).mean()
+    )
+    assert value(PRICED + "expected_cost(D.x >= -.6 then D.z >= .4)", rows=rows) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("size", [3000, 8000])
+@pytest.mark.parametrize(
+    ("plan", "join"), [("X then Z", np.minimum), ("X else Z", np.maximum), ("Z then X", np.minimum)]
+)
+def test_two_cuts_where_the_second_test_grows_rare(size, plan, join):
+    whole, rows = with_z_more_often_after_high_x(size)
+    plan = plan.replace("X", "D.x >= a").replace("Z", "D.z >= b")
+    y, x, z = whole.values()
+    grid = np.arange(-20, 30) / 10
+    least = min(cost_of(lambda c, a=a, b=b: join(x >= a, z >= b)[y == c].mean()) for a in grid for b in grid)
+    found = value(PRICED + f"minimize expected_cost({plan}) for a, b", rows=rows)
+    assert found == pytest.approx(least, abs=0.03)  # Before any were blanked.
+
+
+def test_a_column_waits_for_the_one_that_decided_it_though_the_cuts_are_unknown():
+    found = value(VERIFIED + "maximize p1(D.b >= 1 then D.a >= c) for c", rows=PARTLY)
+    assert found == F(45 + 50 // 5, 100)
