@@ -16,7 +16,7 @@ from bayesdsl.model.plans.situation import Situation
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.provenance import Counted, CountedOn, Trace
 from bayesdsl.model.samples.columns import Basis, Column
-from bayesdsl.model.scales.missing.selection_bias import Selected, changes_in_uptake, gaps_warning
+from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning
 from bayesdsl.model.scales.missing.verification import record_verification
 from bayesdsl.model.scales.scale import NoInterval
 from bayesdsl.symbolic.formula import Formula
@@ -24,7 +24,6 @@ from bayesdsl.symbolic.scalars import ZERO, Array
 
 FEW_PEOPLE = 10
 _NO_ACCIDENT = 0.001
-_UNLIKELY = 6.6  # A chi-square that chance reaches once in a hundred times.
 _NEIGHBOURS = 50
 _MOSTLY_GAPS = 0.9  # However few of its neighbours were given a test, a long run of gaps is no accident.
 
@@ -97,30 +96,6 @@ def gaps_after(earlier: Entry, later: Column) -> list[Gap]:
         lacking = sample.people([rows[among] & ~later.present[among] for among in CLASSES])
         found.append(Gap(pattern, lacking, sample.people(rows)))
     return [gap for gap in found if gap.size]
-
-
-def _differ_clearly(gaps: Sequence[Gap]) -> bool:
-    rows = [
-        (place, has, heads, 0)
-        for place, gap in enumerate(gaps)
-        for has, heads in ((0, gap.lacking), (1, gap.size - gap.lacking))
-    ]
-    return any(gap.is_whole for gap in gaps) or Selected(*np.array(rows).T).strength > _UNLIKELY
-
-
-def was_given_after(later: Column, earlier: Entry) -> bool:
-    """Whether most people with some earlier scores lack the column, and most with others have it, not by accident.
-
-    The scores are divided by the plan's cuts, or else where the share changes, which needs no cut to be known.
-    """
-    if not later.has_gaps:
-        return False
-    gaps = gaps_after(earlier, later)
-    if len({2 * gap.lacking > gap.size for gap in gaps}) > 1 and _differ_clearly(gaps):
-        return True
-    changes = changes_in_uptake(later, [earlier.column])[earlier.column]
-    shares = Selected.of(earlier.column, later).shares_between(changes) if changes else []
-    return len({share < 0.5 for share in shares}) > 1
 
 
 def pattern_in_words(pattern: Pattern) -> str:

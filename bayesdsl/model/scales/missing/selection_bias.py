@@ -19,7 +19,7 @@ from bayesdsl.symbolic.scalars import INF, Array
 # Chi-squares that the best of many cuts reaches by chance less than once in a hundred times, and in a thousand.
 _CLEAR, _BEYOND_DOUBT = 14, 20
 _OF_ONE_CUT = 11  # Once in a thousand. A few cuts need only a little more.
-_MOSTLY_THERE = 0.8
+MOSTLY_THERE = 0.8
 
 
 class Selected(NamedTuple):
@@ -137,7 +137,7 @@ def stretches_of_uptake(later: Column, earlier: Sequence[Column]) -> Array:
 def _column_behind_gaps(later: Column, strata: Array, known: Collection[str]) -> str:
     """The file's other columns are read only where so many lack it that it could matter."""
     own = Selected.of(later, later).at(strata >= 0)
-    if own.heads[own.has].sum() > _MOSTLY_THERE * own.heads.sum():
+    if own.heads[own.has].sum() > MOSTLY_THERE * own.heads.sum():
         return ""
     others = (each for each in later.measurement.other_columns() if each.name not in known)
     selections = ((each.name, Selected.of(each, later)._replace(strata=strata)) for each in others)

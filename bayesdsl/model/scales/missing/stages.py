@@ -37,8 +37,8 @@ from bayesdsl.model.scales.missing.gaps import (
     outcomes_of,
     pattern_in_words,
     rows_matching,
-    was_given_after,
 )
+from bayesdsl.model.scales.missing.ordering import in_counting_order
 from bayesdsl.model.scales.missing.selection_bias import changes_in_uptake, gaps_warning, stretches_of_uptake
 from bayesdsl.model.scales.missing.verification import record_verification
 from bayesdsl.model.statistics.rates import Membership, sample_share, shares_of_groups
@@ -183,19 +183,8 @@ class _Stages:
 
     @cached_property
     def order(self) -> list[Column]:
-        """As written, except that a column waits for any whose result decided who was given it."""
-        waiting, order = list(dict.fromkeys([*self._as_written(self.sitting.ends[0]), *self.results])), []
-        while waiting:
-            free = (
-                column
-                for column in waiting
-                if not any(
-                    was_given_after(column, self._entry(other)) for other in waiting if other.name != column.name
-                )
-            )
-            order.append(next(free, waiting[0]))
-            waiting.remove(order[-1])
-        return order
+        written = dict.fromkeys([*self._as_written(self.sitting.ends[0]), *self.results])
+        return in_counting_order(list(map(self._entry, written)))
 
     @cached_property
     def _late_gaps(self) -> list[Column]:

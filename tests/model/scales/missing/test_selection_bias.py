@@ -172,3 +172,27 @@ def test_two_cuts_where_the_second_test_grows_rare(size, plan, join):
 def test_a_column_waits_for_the_one_that_decided_it_though_the_cuts_are_unknown():
     found = value(VERIFIED + "maximize p1(D.b >= 1 then D.a >= c) for c", rows=PARTLY)
     assert found == F(45 + 50 // 5, 100)
+
+
+@pytest.mark.parametrize("times", [1, 20])
+@pytest.mark.parametrize("cut", [1, 2])
+def test_a_stage_whose_gaps_an_earlier_one_explains_waits_for_no_later_one(cut, times):
+    """z is given only after x, and w is often skipped after a negative z. All who reach a stage have it."""
+    people = [(1, 1, 1, 2, 20), (1, 1, 0, 1, 12), (1, 1, 0, None, 8), (1, 0, None, 0, 5), (1, 0, None, 1, 5)]
+    people += [(0, 1, 1, 2, 5), (0, 1, 0, 1, 9), (0, 1, 0, None, 6), (0, 0, None, 0, 5), (0, 0, None, 1, 5)]
+    rows = dict(zip("yxzwn", zip(*((*each[:4], each[4] * times) for each in people), strict=True), strict=True))
+    plan = f"let X = D.x >= 1 then D.z >= 1 then D.w >= {cut}; [p1(X), p2(X)]"
+    assert value(VERIFIED + plan, rows=rows) == [F(20, 50), F(5, 30)]
+
+
+@pytest.mark.parametrize(
+    "people",
+    [
+        [(1, 1, 1, 6), (1, 0, 1, 1), (1, 0, None, 3), (0, 1, 0, 2), (0, 1, None, 2), (0, 0, 0, 2), (0, 0, None, 4)],
+        [(1, 1, 1, 240), (1, 1, None, 360), (1, 0, None, 400), (0, 1, 0, 80), (0, 0, None, 800), (0, None, 0, 3)],
+    ],
+    ids=["few people", "few are given it"],
+)
+def test_a_later_test_that_is_written_first_is_counted_second(people):
+    queries = "p1(D.b >= 1 then D.a >= 1)", "maximize p1(D.b >= 1 then D.a >= c) for c where c >= 1"
+    assert [value(VERIFIED + each, rows=table(*people)) for each in queries] == [F(3, 5)] * 2
