@@ -1,41 +1,44 @@
 """The order in which columns with gaps are counted. One that was given after another's result must come after it."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from bayesdsl.model.population import CLASSES
 from bayesdsl.model.samples.columns import Column
 from bayesdsl.model.scales.missing.gaps import Entry, gaps_after, rows_matching
-from bayesdsl.model.scales.missing.selection_bias import MOSTLY_THERE, Selected, changes_in_uptake, differ_much
+from bayesdsl.model.scales.missing.selection_bias import MOSTLY_THERE, Selected, changes_in_uptake, stretches_of_uptake
 
 _UNLIKELY = 6.6  # A chi-square that chance reaches once in a hundred times.
 
 
-def _on_both_sides_of_half(shares: Sequence[float]) -> bool:
-    return len({share < 0.5 for share in shares}) > 1
-
-
 def _shown_by_cuts(later: Column, earlier: Entry) -> bool:
+    """Whether most people with one result lack the column, and most with another have it. That needs fewer people."""
     gaps = gaps_after(earlier, later)
-    if not _on_both_sides_of_half([1 - gap.lacking / gap.size for gap in gaps]):
+    if len({2 * gap.lacking > gap.size for gap in gaps}) < 2:
         return False
     heads = np.array([(gap.lacking, gap.size - gap.lacking) for gap in gaps]).ravel()
     sides, has = np.divmod(np.arange(len(heads)), 2)
     return any(gap.is_whole for gap in gaps) or Selected(sides, has, heads, np.zeros_like(has)).strength > _UNLIKELY
 
 
-def _shares_along(later: Column, earlier: Column) -> list[float]:
-    """Of those who have the later column, in each stretch of the earlier. There are none if that does not change."""
-    changes = later.has_gaps and changes_in_uptake(later, [earlier])[earlier]
-    return Selected.of(earlier, later).shares_between(changes) if changes else []
+def _hangs_on(later: Column, earlier: Column, placed: Sequence[Column]) -> bool:
+    return later.has_gaps and bool(changes_in_uptake(later, [*placed, earlier])[earlier])
 
 
-def _was_given_after(later: Column, earlier: Entry) -> bool:
-    shares = _shares_along(later, earlier.column)
-    is_shown = differ_much(shares) or _on_both_sides_of_half(shares) or _shown_by_cuts(later, earlier)
-    # If each hangs on the other, a third may be the cause, and nothing shows a better order than the written one.
-    return is_shown and not _shares_along(earlier.column, later)
+def _strength(later: Column, earlier: Column, placed: Sequence[Column]) -> float:
+    """Of the sign that who has one column hangs on the other, beyond what the stages before them explain."""
+    rows = Selected.of(earlier, later)
+    return (rows._replace(strata=stretches_of_uptake(later, placed)) if placed else rows).strength
+
+
+def _was_given_after(later: Column, earlier: Entry, placed: Sequence[Column]) -> bool:
+    other = earlier.column
+    if not (_hangs_on(later, other, placed) or _shown_by_cuts(later, earlier)):
+        return False
+    # Those who skip the first test score differently on the second, so the first can seem to hang on the second too.
+    return not _hangs_on(other, later, placed) or _strength(later, other, placed) > _strength(other, later, placed)
 
 
 def _is_much_fuller(fuller: Column, other: Column) -> bool:
@@ -59,11 +62,13 @@ def _has_unexplained_gaps(column: Column, placed: Sequence[Entry]) -> bool:
 
 def _waited_for(column: Column, placed: Sequence[Entry], waiting: Sequence[Entry]) -> Entry | None:
     others = [each for each in waiting if each.column.name != column.name]
-    if others and column.has_gaps and _has_unexplained_gaps(column, placed):
-        for other in others:
-            if (not placed and _is_much_fuller(other.column, column)) or _was_given_after(column, other):
-                return other
-    return None
+    if not (others and column.has_gaps and _has_unexplained_gaps(column, placed)):
+        return None
+    before = [each.column for each in placed]
+    causes = [each for each in others if _was_given_after(column, each, before)]
+    if len(causes) > 1:  # A weaker one may only go with the cause.
+        return max(causes, key=lambda each: _strength(column, each.column, before))
+    return next(chain(causes, (each for each in others if not placed and _is_much_fuller(each.column, column))), None)
 
 
 def _next(placed: Sequence[Entry], waiting: Sequence[Entry]) -> Entry:

@@ -88,11 +88,8 @@ class Selected(NamedTuple):
 
     def shares(self, weights: Array | None = None) -> list[float]:
         """In each stretch that stands out beyond doubt: those who have it, or their `weights`, over its people."""
-        return self.shares_between(self.changes(_BEYOND_DOUBT), weights)
-
-    def shares_between(self, changes: Sequence[float], weights: Array | None = None) -> list[float]:
         having = self.has * (self.heads if weights is None else weights)
-        edges = [-INF, *changes, np.nan]
+        edges = [-INF, *self.changes(_BEYOND_DOUBT), np.nan]
         stretches = (
             (self.scores >= low) & ~(self.scores >= high) & (self.strata >= 0) for low, high in pairwise(edges)
         )

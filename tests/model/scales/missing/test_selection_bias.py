@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction as F
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -196,3 +197,30 @@ def test_a_stage_whose_gaps_an_earlier_one_explains_waits_for_no_later_one(cut, 
 def test_a_later_test_that_is_written_first_is_counted_second(people):
     queries = "p1(D.b >= 1 then D.a >= 1)", "maximize p1(D.b >= 1 then D.a >= c) for c where c >= 1"
     assert [value(VERIFIED + each, rows=table(*people)) for each in queries] == [F(3, 5)] * 2
+
+
+def both_classes(names, people):
+    """The same people in each class."""
+    rows = [(y, *each) for y in (0, 1) for each in people]
+    return dict(zip(f"y{names}n", zip(*rows, strict=True), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("people", "share"),
+    [
+        ([(1, 1, 400), (1, 0, 100), (0, None, 500), (None, 1, 25), (None, 0, 100)], F(400, 1000)),
+        ([(1, 1, 450), (1, 0, 50), (0, 1, 35), (0, 0, 315), (0, None, 150)], F(450, 1000)),
+    ],
+    ids=["some skip the first test", "most are given the second"],
+)
+def test_the_order_of_two_columns_is_found_from_their_gaps(people, share):
+    plans = "[p1(D.x >= 1 then D.z >= 1), p1(D.z >= 1 then D.x >= 1)]"
+    assert value(VERIFIED + plans, rows=both_classes("xz", people)) == [share] * 2
+
+
+@pytest.mark.parametrize("order", list(permutations("xzw")), ids="".join)
+def test_the_order_of_three_columns_is_found_from_their_gaps(order):
+    people = [(1, 1, 1, 400), (1, 1, 0, 100), (1, 0, 1, 20), (1, 0, 0, 80), (1, 0, None, 400)]
+    people += [(0, None, 0, 100), (0, None, 1, 10), (0, None, None, 390)]
+    plan = " then ".join(f"D.{each} >= 1" for each in order)
+    assert value(VERIFIED + f"p1({plan})", rows=both_classes("xzw", people)) == F(400, 1500)

@@ -1,6 +1,7 @@
 """Who is counted, when cells are missing."""
 
 import random
+from collections import Counter
 from fractions import Fraction as F
 
 import pytest
@@ -36,10 +37,8 @@ def test_or_only_after_a_negative_first(plan):
 @pytest.mark.parametrize("seed", range(10))
 def test_each_stage_is_counted_on_those_who_reach_it(seed):
     draw = random.Random(seed)
-    rows = [
-        [1, *(None if draw.random() < 0.1 else draw.randint(0, 1) for _ in "abc"), draw.randint(1, 5)]
-        for _ in range(150)
-    ]
+    people = Counter(tuple(None if draw.random() < 0.1 else draw.randint(0, 1) for _ in "abc") for _ in range(450))
+    rows = [[1, *cells, count] for cells, count in people.items()]
 
     def rate(place, earlier):
         reaching = [row for row in rows if row[place] is not None and all(row[at] == x for at, x in earlier.items())]
