@@ -239,7 +239,7 @@ class _Stages:
         strata = [np.full(length, -1) for length in self.sample.lengths]
         paths = [(among, self._start(among)) for among in CLASSES]
         for number, (among, path) in enumerate(paths):
-            column = self._next(False, path) if len(path.rows) else None
+            column = self._next(False, path, among) if len(path.rows) else None
             if column is wanted:
                 strata[among][path.rows] = number
             elif column:
@@ -261,7 +261,24 @@ class _Stages:
     def _start(self, among: int) -> _Path:
         return _Path(np.flatnonzero(self.order[0].present[among]), {})
 
-    def _next(self, event: Event, path: _Path) -> Column | None:
+    def _next(self, event: Event, path: _Path, among: int) -> Column | None:
+        """The column to count next. Where the plan skips one that decided who got it, that goes first."""
+        column = self._needed_next(event, path)
+        while column and column in self._late_gaps and not column.present[among][path.rows].all():
+            changes = changes_in_uptake(column, self.order[: self.order.index(column)])
+            skipped = (each for each in changes if changes[each] and self.results[each][0] not in path.pattern)
+            if (cause := next((each for each in skipped if self._is_on_hand(each, column, path, among)), None)) is None:
+                break
+            column = cause
+        return column
+
+    def _is_on_hand(self, column: Column, later: Column, path: _Path, among: int) -> bool:
+        """Whether most on a path who have the later column have this one, and can stand in for the rest."""
+        is_withheld = column in self._late_gaps and self._unreached[column][among][path.rows].any()
+        weights, tested = self.sample.weights[among], path.rows[later.present[among][path.rows]]
+        return not is_withheld and 2 * _sum(weights, tested[column.present[among][tested]]) > _sum(weights, tested)
+
+    def _needed_next(self, event: Event, path: _Path) -> Column | None:
         """The column that the plan gives next or, once it has ended, the next that the event needs."""
         if (known := frozenset(path.pattern.items())) not in self._given_next:
             self._given_next[known] = self._first_needed(self.sitting.ends, path.pattern)
@@ -342,7 +359,7 @@ class _Stages:
         self, event: Event, path: _Path, among: int, scales: tuple[Number, ...] = ()
     ) -> Iterator[tuple[_Path, Number]]:
         """Paths that settle the event, each with how many people one of its people stands for."""
-        column = None if self._is_settled(replaced(event, path.pattern)) else self._next(event, path)
+        column = None if self._is_settled(replaced(event, path.pattern)) else self._next(event, path, among)
         if column is None or not len(path.rows):
             yield from [(path, product(scales))] if len(path.rows) else []
             return
@@ -409,7 +426,7 @@ class _Stages:
         return dict(zip(groups, self._shares(rows, among, event, event if is_own else True), strict=True))
 
     def _as_stages(self, event: Event, path: _Path, among: int) -> Iterator[tuple[Pattern, Number]]:
-        column = None if self._is_settled(replaced(event, path.pattern)) else self._next(event, path)
+        column = None if self._is_settled(replaced(event, path.pattern)) else self._next(event, path, among)
         if column is None:
             yield path.pattern, ONE
             return

@@ -224,3 +224,14 @@ def test_the_order_of_three_columns_is_found_from_their_gaps(order):
     people += [(0, None, 0, 100), (0, None, 1, 10), (0, None, None, 390)]
     plan = " then ".join(f"D.{each} >= 1" for each in order)
     assert value(VERIFIED + f"p1({plan})", rows=both_classes("xzw", people)) == F(400, 1500)
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["let c = 1; p1(PLAN)", "maximize p1(PLAN) for c where c == 1", "p1((D.z >= 1 then D.x >= 1) else D.w >= 1)"],
+)
+def test_a_path_that_skips_the_test_that_decided_who_got_a_later_one(query):
+    """All with a positive z are given w, and a tenth of the others."""
+    people = [(1, 1, 0, 100), (0, 1, 1, 200), (1, 0, 0, 10), (1, 0, None, 90), (0, 0, 0, 60), (0, 0, None, 540)]
+    text = VERIFIED + query.replace("PLAN", "(D.x >= c then D.z >= 1) else D.w >= 1")
+    assert value(text, rows=both_classes("xzw", people)) == F(100 + 200, 1000)
